@@ -1,0 +1,27 @@
+package org.einsum4j.internal.loops;
+
+/**
+ * One loop of a step, bound to a call's extent and strides. A stride is 0 for an operand that lacks
+ * the label or broadcasts along it, so a loop with no stride in the result is summed.
+ *
+ * @param slot which loop of the generated nest runs it, counted from the outermost. The axes of an
+ *     ellipsis share one slot.
+ * @param first the stride in the first operand, in elements
+ * @param second the stride in the second operand
+ * @param result the stride in the result
+ */
+public record Loop(int slot, int extent, int first, int second, int result) {
+
+  public boolean isSummed() {
+    return result == 0;
+  }
+
+  /** Whether this loop carries on, in every operand, from where {@code inner} ends. */
+  boolean continues(Loop inner) {
+    long steps = inner.extent;
+    return first == steps * inner.first
+        && second == steps * inner.second
+        && result == steps * inner.result
+        && steps * extent <= Integer.MAX_VALUE;
+  }
+}

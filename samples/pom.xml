@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>org.einsum4j</groupId>
+    <artifactId>einsum4j-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>einsum4j-samples</artifactId>
+  <name>einsum4j-samples</name>
+  <description>Runnable applications that check their own answers.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.einsum4j</groupId>
+      <artifactId>einsum4j-runtime</artifactId>
+    </dependency>
+  </dependencies>
+</project>
