@@ -1,0 +1,113 @@
+package org.einsum4j.internal.extents;
+
+import org.einsum4j.ShapeException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The extents of one call. A dimension is a label, or one axis of the ellipsis: the labels come
+ * first, by their numbers, and then the ellipsis' axes, outermost first.
+ */
+public final class Extents {
+  /** In a shape: an extent that an empty nested array hides. */
+  public static final int UNKNOWN = -1;
+
+  /** The most axes that an operand or a result may have. */
+  public static final int MAX_RANK = 64;
+
+  private final Signature signature;
+  private final int[] extents;
+  private final int[] resultShape;
+
+  Extents(Signature signature, int[] extents, int[] resultShape) {
+    this.signature = signature;
+    this.extents = extents;
+    this.resultShape = resultShape;
+  }
+
+  /**
+   * Finds every extent. It changes none of the arrays.
+   *
+   * @param shapes one for each of the signature's operands
+   * @param given the shape of an argument that must have exactly the result's
+   * @throws ShapeException if the shapes do not fit
+   */
+  public static Extents bind(Signature signature, int[][] shapes, int @Nullable [] given) {
+    return new Binder(signature, shapes, given).bind();
+  }
+
+  public int dimensions() {
+    return extents.length;
+  }
+
+  public int extent(int dimension) {
+    return extents[dimension];
+  }
+
+  /** The result's shape. The caller may keep the array. */
+  public int[] resultShape() {
+    return resultShape;
+  }
+
+  /** An operand's shape, with the extents that it hides filled in. */
+  public int[] revealed(Subscript subscript, int[] shape) {
+    int[] revealed = shape.clone();
+    for (int n = 0; n < subscript.written(); n++) {
+      int axis = subscript.axis(n, shape.length);
+      if (shape[axis] == UNKNOWN) {
+        revealed[axis] = (int) Math.min(product(extents, subscript.labels(n)), Integer.MAX_VALUE);
+      }
+    }
+    int spanned = shape.length - subscript.written();
+    for (int n = 0; n < spanned; n++) {
+      if (shape[subscript.ellipsisAt() + n] == UNKNOWN) {
+        revealed[subscript.ellipsisAt() + n] = extents[extents.length - spanned + n];
+      }
+    }
+    return revealed;
+  }
+
+  /**
+   * A view's stride for each dimension. A diagonal adds strides and a group splits one. The stride
+   * is 0 where the view lacks the dimension, or has an extent of 1 for it.
+   */
+  public int[] strides(Subscript subscript, int[] shape, int[] strides) {
+    int[] found = new int[extents.length];
+    for (int n = 0; n < subscript.written(); n++) {
+      int axis = subscript.axis(n, shape.length);
+      int[] labels = subscript.labels(n);
+      int stride = shape[axis] == 1 ? 0 : strides[axis];
+      for (int inner = labels.length - 1; inner >= 0; inner--) {
+        int extent = extents[labels[inner]];
+        found[labels[inner]] += extent == 1 ? 0 : stride;
+        stride *= extent;
+      }
+    }
+    int spanned = shape.length - subscript.written();
+    for (int n = 0; n < spanned; n++) {
+      int axis = subscript.ellipsisAt() + n;
+      found[extents.length - spanned + n] = shape[axis] == 1 ? 0 : strides[axis];
+    }
+    return found;
+  }
+
+  /** How many elements the ellipsis spans, which is 1 where there is none. */
+  public double ellipsisSize() {
+    double size = 1;
+    for (int dimension = signature.labelCount(); dimension < extents.length; dimension++) {
+      size *= extents[dimension];
+    }
+    return size;
+  }
+
+  /** The product of those labels' extents that are known; a double, so that it cannot wrap. */
+  static double product(int[] extents, int[] labels) {
+    double product = 1;
+    for (int label : labels) {
+      if (extents[label] == 0) {
+        return 0;
+      }
+      product *= extents[label] == UNKNOWN ? 1 : extents[label];
+    }
+    return product;
+  }
+}

@@ -1,0 +1,124 @@
+package org.einsum4j.internal.extents;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** What a method's equation asks of its arguments' shapes. Labels are numbered from 0. */
+public final class Signature {
+  private final String method;
+  private final String[] labels;
+  private final int[] sizes;
+  private final boolean[] exact;
+  private final Subscript[] operands;
+  private final Subscript result;
+
+  private Signature(Builder builder, Subscript result) {
+    this.method = builder.method;
+    this.labels = builder.labels;
+    this.sizes = builder.sizes;
+    this.operands = builder.operands.toArray(new Subscript[0]);
+    this.result = result;
+    this.exact = new boolean[labels.length];
+    for (int label = 0; label < labels.length; label++) {
+      exact[label] = builder.strict || sizes[label] != Extents.UNKNOWN;
+    }
+    for (Subscript operand : operands) {
+      markGroupsExact(operand);
+    }
+    markGroupsExact(result);
+  }
+
+  /**
+   * Starts a signature.
+   *
+   * @param method what messages call the method
+   * @param labels the labels' names, by number
+   */
+  public static Builder of(String method, String... labels) {
+    return new Builder(method, labels);
+  }
+
+  public String method() {
+    return method;
+  }
+
+  public int operandCount() {
+    return operands.length;
+  }
+
+  public Subscript operand(int n) {
+    return operands[n];
+  }
+
+  public Subscript result() {
+    return result;
+  }
+
+  public int labelCount() {
+    return labels.length;
+  }
+
+  String label(int label) {
+    return labels[label];
+  }
+
+  /** The extent that {@code sizes} fixes, or {@link Extents#UNKNOWN}. */
+  int size(int label) {
+    return sizes[label];
+  }
+
+  /** Whether an extent of 1 may stand against any other. */
+  boolean broadcasts(int label) {
+    return !exact[label];
+  }
+
+  private void markGroupsExact(Subscript subscript) {
+    for (int n = 0; n < subscript.written(); n++) {
+      for (int label : subscript.labels(n)) {
+        exact[label] |= subscript.isGroup(n);
+      }
+    }
+  }
+
+  /** Collects a signature's parts; {@link #result} ends it. */
+  public static final class Builder {
+    private final String method;
+    private final String[] labels;
+    private final int[] sizes;
+    private final List<Subscript> operands = new ArrayList<>();
+    private boolean strict;
+
+    private Builder(String method, String[] labels) {
+      this.method = method;
+      this.labels = labels;
+      this.sizes = new int[labels.length];
+      Arrays.fill(sizes, Extents.UNKNOWN);
+    }
+
+    /** Adds the next operand, whose terms are as {@link Subscript} lists them. */
+    public Builder operand(String name, int... terms) {
+      operands.add(new Subscript(name, terms));
+      return this;
+    }
+
+    /** Fixes extents, given as a label, its extent, the next label, and so on. */
+    public Builder sizes(int... labelsAndExtents) {
+      for (int n = 0; n < labelsAndExtents.length; n += 2) {
+        sizes[labelsAndExtents[n]] = labelsAndExtents[n + 1];
+      }
+      return this;
+    }
+
+    /** Stops labels from broadcasting. */
+    public Builder strict() {
+      strict = true;
+      return this;
+    }
+
+    /** Ends the signature. {@code name} is the argument that has the result's shape, if any. */
+    public Signature result(String name, int... terms) {
+      return new Signature(this, new Subscript(name, terms));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package org.einsum4j.internal.extents;
+
+import java.util.Arrays;
+
+/** The axes of one operand or of the result, as label numbers. */
+public final class Subscript {
+  /** In a list of terms: the ellipsis. */
+  public static final int ELLIPSIS = -1;
+
+  /** In a list of terms: the labels from here to {@link #CLOSE} share one axis, outer first. */
+  public static final int OPEN = -2;
+
+  /** In a list of terms: the end of a group. */
+  public static final int CLOSE = -3;
+
+  private final String name;
+  private final int[][] axes;
+  private final boolean[] grouped;
+  private final int ellipsisAt;
+
+  /**
+   * Reads a list of terms.
+   *
+   * @param name what messages call the argument
+   * @param terms label numbers, {@link #ELLIPSIS}, {@link #OPEN} and {@link #CLOSE}
+   */
+  Subscript(String name, int... terms) {
+    int[][] found = new int[terms.length][];
+    this.grouped = new boolean[terms.length];
+    int count = 0;
+    int ellipsis = -1;
+    for (int n = 0; n < terms.length; n++) {
+      if (terms[n] == ELLIPSIS) {
+        ellipsis = count;
+      } else if (terms[n] == OPEN) {
+        int start = n + 1;
+        while (terms[n] != CLOSE) {
+          n++;
+        }
+        grouped[count] = true;
+        found[count++] = Arrays.copyOfRange(terms, start, n);
+      } else {
+        found[count++] = new int[] {terms[n]};
+      }
+    }
+    this.name = name;
+    this.axes = Arrays.copyOf(found, count);
+    this.ellipsisAt = ellipsis;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** The rank, not counting an ellipsis. */
+  int written() {
+    return axes.length;
+  }
+
+  boolean hasEllipsis() {
+    return ellipsisAt >= 0;
+  }
+
+  /** The first axis that the ellipsis stands for. */
+  int ellipsisAt() {
+    return ellipsisAt;
+  }
+
+  /** The labels of the {@code n}th written axis: one, unless it is a group. */
+  int[] labels(int n) {
+    return axes[n];
+  }
+
+  boolean isGroup(int n) {
+    return grouped[n];
+  }
+
+  /** Where the {@code n}th written axis lies in an argument of this rank. */
+  int axis(int n, int rank) {
+    return n < ellipsisAt ? n : n + rank - axes.length;
+  }
+}
