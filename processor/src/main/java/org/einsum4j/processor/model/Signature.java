@@ -1,0 +1,28 @@
+package org.einsum4j.processor.model;
+
+import java.util.List;
+import java.util.Map;
+import org.einsum4j.internal.notation.Notation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a call's shapes are checked against, and its extents are bound by: the equation of an
+ * {@code @Einsum} method. A gradient has that of the method it differentiates, on its own
+ * parameters.
+ *
+ * @param notation its output has an ellipsis only if an input has one
+ * @param operands one for each input of the notation
+ * @param result has exactly the shape of the notation's output, and settles labels that nothing
+ *     else does: the {@code @Out} of an einsum, or the result's gradient in a gradient
+ * @param addend must broadcast to the shape of the notation's output. It may be {@code result}.
+ * @param sizes extents that are fixed, in the order they were written
+ * @param typical extents that are expected, perhaps of the ellipsis too
+ */
+public record Signature(
+    Notation notation,
+    List<Parameter> operands,
+    @Nullable Parameter result,
+    @Nullable Parameter addend,
+    Map<String, Integer> sizes,
+    Map<String, Integer> typical,
+    boolean strict) {}

@@ -1,0 +1,83 @@
+package org.einsum4j;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Implements an abstract method of an interface or abstract class as an Einstein summation.
+ *
+ * <pre>
+ * interface Kernels {
+ *   &#64;Einsum("ij,jk-&gt;ik")
+ *   double[][] matmul(double[][] a, double[][] b);
+ * }
+ *
+ * double[][] c = new KernelsImpl().matmul(a, b);
+ * </pre>
+ *
+ * <p>The annotation processor writes {@code KernelsImpl} in the same package, or {@code
+ * Outer_KernelsImpl} for a nested type. Its instances are immutable, thread-safe and serializable.
+ *
+ * <p>The method computes {@code scale * einsum(operands) + addendScale * addend}. Its operands, in
+ * the equation's order, are the parameters not marked {@link Out}, {@link Addend}, {@link Scale} or
+ * {@link AddendScale}. Operands and results are tensors, nested primitive arrays, or scalars for
+ * rank 0. The arithmetic has the element type of the result, and every value of an operand's type
+ * must convert to it exactly.
+ *
+ * <p>A call whose shapes do not fit throws {@link ShapeException} before it writes anything.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface Einsum {
+  /**
+   * The equation, such as {@code "ij,jk->ik"}. Whatever {@code numpy.einsum} accepts means the same
+   * here.
+   *
+   * @return one subscript for each operand, then optionally an arrow and the subscript of the
+   *     result
+   */
+  String value();
+
+  /**
+   * Whether labels are identifiers separated by spaces, as in einops: {@code "batch (head dim) ->
+   * batch head dim"}.
+   *
+   * @return {@code false} for labels of one letter each, as in NumPy
+   */
+  boolean named() default false;
+
+  /**
+   * Extents that are fixed at compile time, such as {@code "i=3, j=3"}. They are built into the
+   * code, checked at each call, and never broadcast.
+   *
+   * @return labels with their extents, separated by commas
+   */
+  String sizes() default "";
+
+  /**
+   * Expected extents, such as {@code "b=1024, r=16"}. They guide the order of contraction and never
+   * restrict a call. {@code "...=64"} gives the number of elements that an ellipsis spans.
+   *
+   * @return labels with their extents, separated by commas
+   */
+  String typical() default "";
+
+  /**
+   * Whether the extents of a label must be equal in all operands. Ellipses broadcast either way.
+   *
+   * @return {@code false} to let an extent of 1 broadcast, as NumPy does
+   */
+  boolean strict() default false;
+
+  /**
+   * What "sum" and "product" mean. Any but the default needs a {@code float} or {@code double}
+   * result.
+   *
+   * @return the semiring
+   */
+  Semiring semiring() default Semiring.SUM_PRODUCT;
+}

@@ -1,0 +1,103 @@
+package org.einsum4j.internal.notation;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.einsum4j.internal.notation.Token.Kind;
+
+/** Cuts an equation into tokens. */
+final class Lexer {
+  private Lexer() {}
+
+  /** The tokens of {@code text}, the last of which is {@link Kind#END}. */
+  static List<Token> tokens(String text, boolean named) {
+    List<Token> tokens = new ArrayList<>();
+    int end = 0;
+    for (int at = skipSpace(text, 0); at < text.length(); at = skipSpace(text, end)) {
+      Token token = tokenAt(text, at, named);
+      tokens.add(token);
+      end = token.end();
+    }
+    tokens.add(new Token(Kind.END, "", end));
+    return tokens;
+  }
+
+  /** The first position from {@code at} on that holds no white space of any kind. */
+  static int skipSpace(String text, int at) {
+    int next = at;
+    while (next < text.length()
+        && (Character.isWhitespace(text.charAt(next))
+            || Character.isSpaceChar(text.charAt(next)))) {
+      next++;
+    }
+    return next;
+  }
+
+  /** Where the identifier that starts at {@code at} ends, or {@code at} if none starts there. */
+  static int identifierEnd(String text, int at) {
+    int end = at;
+    while (end < text.length()) {
+      int c = text.codePointAt(end);
+      if (!(Character.isLetter(c) || c == '_' || (end > at && continuesIdentifier(c)))) {
+        break;
+      }
+      end += Character.charCount(c);
+    }
+    return end;
+  }
+
+  private static boolean continuesIdentifier(int c) {
+    return Character.isDigit(c) || isAccent(c);
+  }
+
+  private static boolean isAccent(int c) {
+    int type = Character.getType(c);
+    return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
+  }
+
+  private static Token tokenAt(String text, int at, boolean named) {
+    int c = text.codePointAt(at);
+    if (Character.isLetter(c) || (named && c == '_')) {
+      int end = named ? identifierEnd(text, at) : at + Character.charCount(c);
+      return new Token(Kind.LABEL, text.substring(at, end), at);
+    }
+    if (text.startsWith(Axis.ELLIPSIS, at)) {
+      return new Token(Kind.ELLIPSIS, Axis.ELLIPSIS, at);
+    }
+    if (text.startsWith("->", at)) {
+      return new Token(Kind.ARROW, "->", at);
+    }
+    return switch (c) {
+      case ',' -> new Token(Kind.COMMA, ",", at);
+      case '(' -> new Token(Kind.OPEN, "(", at);
+      case ')' -> new Token(Kind.CLOSE, ")", at);
+      default -> throw Caret.mistake(text, at, unexpected(text, at));
+    };
+  }
+
+  private static String unexpected(String text, int at) {
+    int c = text.codePointAt(at);
+    boolean followsLetter = at > 0 && Character.isLetter(text.codePointBefore(at));
+    String problem = "Unexpected " + describe(c) + ". ";
+    if (c == '_' || (followsLetter && continuesIdentifier(c))) {
+      return problem + "A label is one letter; for longer names, set named = true.";
+    }
+    if (Character.isDigit(c)) {
+      return problem + "Digits are reserved; write a label, and give its extent in sizes.";
+    }
+    return problem
+        + switch (c) {
+          case '.', '…' -> "An ellipsis is three dots: \"...\".";
+          case '-', '>', '=', '→', '–', '—' -> "The arrow before the output is \"->\".";
+          case ';', '*' -> "Separate operands with a comma.";
+          default -> "An equation holds letters, commas, parentheses, \"...\" and \"->\".";
+        };
+  }
+
+  /** Anything but visible ASCII goes by its number, since it may be invisible or a look-alike. */
+  private static String describe(int c) {
+    return c > ' ' && c <= '~'
+        ? "'" + (char) c + "'"
+        : String.format(Locale.ROOT, "character U+%04X", c);
+  }
+}
