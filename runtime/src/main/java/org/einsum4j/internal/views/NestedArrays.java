@@ -1,0 +1,58 @@
+package org.einsum4j.internal.views;
+
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Objects;
+import org.einsum4j.ShapeException;
+import org.einsum4j.internal.memory.ElementType;
+import org.einsum4j.internal.memory.View;
+
+/** Copies nested primitive arrays into one row-major array. */
+public final class NestedArrays {
+  private final View target;
+  private final int[] index;
+
+  private NestedArrays(View target) {
+    this.target = target;
+    this.index = new int[target.shape().length];
+  }
+
+  /** A dense copy. An extent that an empty array hides is 0; complex rows hold pairs. */
+  public static View copyOf(ElementType type, Object nested, int rank) {
+    int[] shape = new int[rank];
+    Object first = Objects.requireNonNull(nested, "values");
+    for (int axis = 0; axis < rank && first != null; axis++) {
+      shape[axis] = axis == rank - 1 ? Layouts.elementsIn(type, first) : Array.getLength(first);
+      first = first instanceof Object[] rows && rows.length > 0 ? rows[0] : null;
+    }
+    View target = Layouts.zeros(type, shape);
+    new NestedArrays(target).copy(nested, 0, 0);
+    return target;
+  }
+
+  private void copy(Object array, int axis, int position) {
+    int parts = target.type().parts();
+    boolean innermost = axis == index.length - 1;
+    int length = target.shape()[axis] * (innermost ? parts : 1);
+    if (Array.getLength(array) != length) {
+      throw ragged(axis, "has length " + Array.getLength(array) + ", not " + length);
+    }
+    if (innermost) {
+      System.arraycopy(array, 0, target.storage(), length == 0 ? 0 : position * parts, length);
+      return;
+    }
+    for (int at = 0; at < length; at++) {
+      index[axis] = at;
+      Object row = ((Object[]) array)[at];
+      if (row == null) {
+        throw ragged(axis + 1, "is null");
+      }
+      copy(row, axis + 1, position + at * target.strides()[axis]);
+    }
+  }
+
+  private ShapeException ragged(int depth, String fault) {
+    String place = Arrays.toString(Arrays.copyOf(index, depth)).replace(", ", "][");
+    return new ShapeException("the array is ragged: values" + place + " " + fault);
+  }
+}

@@ -1,0 +1,16 @@
+package org.einsum4j;
+
+import org.einsum4j.internal.memory.View;
+
+/** Picks the tensor class of an element type. */
+final class TensorClasses {
+  private TensorClasses() {}
+
+  static Tensor of(View view, boolean allocated) {
+    return switch (view.type()) {
+      // #each types
+      case $TYPE$ -> new $Type$Tensor(view, allocated);
+        // #end
+    };
+  }
+}

@@ -1,0 +1,345 @@
+// #expand types
+package org.einsum4j;
+
+// #if floating
+import java.util.random.RandomGenerator;
+// #end
+import org.einsum4j.internal.memory.ElementType;
+import org.einsum4j.internal.memory.View;
+import org.einsum4j.internal.views.Copies;
+import org.einsum4j.internal.views.GpuStorage;
+import org.einsum4j.internal.views.Layouts;
+import org.einsum4j.internal.views.NestedArrays;
+import org.einsum4j.internal.views.Views;
+
+// #if complex
+/**
+ * A tensor of complex numbers with {@code $type$} parts. Each array that it takes or gives holds
+ * pairs of re and im, while shapes, strides and offsets count complex numbers.
+ */
+// #else
+/** A tensor of {@code $type$} elements. */
+// #end
+public final class $Type$Tensor extends Tensor {
+  private static final long serialVersionUID = 1L;
+  private static final ElementType TYPE = ElementType.$TYPE$;
+
+  $Type$Tensor(View view, boolean allocated) {
+    super(view, allocated);
+  }
+
+  private $Type$Tensor(View view) {
+    super(view, false);
+  }
+
+  /**
+   * {@return a vector over an array, with no copy}
+   *
+   * @param data the elements
+   */
+  public static $Type$Tensor wrap($type$[] data) {
+    return wrap(data, Layouts.elementsIn(TYPE, data));
+  }
+
+  /**
+   * {@return a row-major tensor over an array, with no copy}
+   *
+   * @param data exactly the shape's elements
+   * @param shape the extents
+   */
+  public static $Type$Tensor wrap($type$[] data, int... shape) {
+    return new $Type$Tensor(Layouts.wrap(TYPE, data, shape.clone()));
+  }
+
+  /**
+   * {@return a tensor over part of an array, with no copy}
+   *
+   * @param data an array that holds every element the other arguments reach
+   * @param offset where the element at index 0 of each axis is
+   * @param shape the extents
+   * @param strides how far one step along each axis moves, in elements; 0 and less are allowed
+   */
+  public static $Type$Tensor wrapStrided($type$[] data, int offset, int[] shape, int[] strides) {
+    return new $Type$Tensor(Layouts.wrap(TYPE, data, offset, shape.clone(), strides.clone()));
+  }
+
+  /**
+   * {@return new zeros on the heap}
+   *
+   * @param shape the extents
+   */
+  public static $Type$Tensor zeros(int... shape) {
+    return new $Type$Tensor(Layouts.zeros(TYPE, shape.clone()), true);
+  }
+
+  /**
+   * {@return new zeros on a device}
+   *
+   * @param device any but {@link Device#auto()}
+   * @param shape the extents
+   */
+  public static $Type$Tensor zeros(Device device, int... shape) {
+    return new $Type$Tensor(Copies.zeros(TYPE, shape.clone(), device.location()), true);
+  }
+
+  /**
+   * {@return a new tensor of rank 0}
+   *
+   * @param value its one element
+   */
+  public static $Type$Tensor scalar($scalar$ value) {
+    return wrap(stored(value), new int[0]);
+  }
+
+  /**
+   * {@return a copy of an array, of rank 1}
+   *
+   * @param values the elements
+   */
+  public static $Type$Tensor copyOf($type$[] values) {
+    return new $Type$Tensor(NestedArrays.copyOf(TYPE, values, 1), true);
+  }
+
+  /**
+   * {@return a copy of a nested array, of rank 2}
+   *
+   * @param values the elements; not ragged
+   */
+  public static $Type$Tensor copyOf($type$[][] values) {
+    return new $Type$Tensor(NestedArrays.copyOf(TYPE, values, 2), true);
+  }
+
+  /**
+   * {@return a copy of a nested array, of rank 3}
+   *
+   * @param values the elements; not ragged
+   */
+  public static $Type$Tensor copyOf($type$[][][] values) {
+    return new $Type$Tensor(NestedArrays.copyOf(TYPE, values, 3), true);
+  }
+
+  /**
+   * {@return a copy of a nested array, of rank 4}
+   *
+   * @param values the elements; not ragged
+   */
+  public static $Type$Tensor copyOf($type$[][][][] values) {
+    return new $Type$Tensor(NestedArrays.copyOf(TYPE, values, 4), true);
+  }
+
+  // #if floating
+  /**
+   * {@return a new heap tensor whose array is drawn in order, uniformly from [0, 1)}
+   *
+   * @param random where the numbers come from
+   * @param shape the extents
+   */
+  public static $Type$Tensor random(RandomGenerator random, int... shape) {
+    $Type$Tensor tensor = zeros(shape);
+    $type$[] data = ($type$[]) tensor.view.storage();
+    for (int at = 0; at < data.length; at++) {
+      data[at] = random.next$Part$();
+    }
+    return tensor;
+  }
+
+  // #end
+  /**
+   * {@return one element} On a GPU each call is a transfer; {@link #toArray()} takes all at once.
+   *
+   * @param index one number for each axis
+   */
+  public $scalar$ get(int... index) {
+    int at = Layouts.position(openView(), index);
+    return view.storage() instanceof $type$[] data
+        ? load(data, at)
+        : load(($type$[]) GpuStorage.read(view, at), 0);
+  }
+
+  /**
+   * Writes one element.
+   *
+   * @param index one number for each axis
+   * @param value the element
+   */
+  public void set(int[] index, $scalar$ value) {
+    int at = Layouts.position(openView(), index);
+    if (view.storage() instanceof $type$[] data) {
+      store(data, at, value);
+    } else {
+      GpuStorage.write(view, at, stored(value));
+    }
+  }
+
+  /**
+   * Writes one element of a tensor of rank 1.
+   *
+   * @param i the index
+   * @param value the element
+   */
+  public void set(int i, $scalar$ value) {
+    set(new int[] {i}, value);
+  }
+
+  /**
+   * Writes one element of a tensor of rank 2.
+   *
+   * @param i the index on axis 0
+   * @param j the index on axis 1
+   * @param value the element
+   */
+  public void set(int i, int j, $scalar$ value) {
+    set(new int[] {i, j}, value);
+  }
+
+  /**
+   * Writes one element of a tensor of rank 3.
+   *
+   * @param i the index on axis 0
+   * @param j the index on axis 1
+   * @param k the index on axis 2
+   * @param value the element
+   */
+  public void set(int i, int j, int k, $scalar$ value) {
+    set(new int[] {i, j, k}, value);
+  }
+
+  /**
+   * Writes one element of a tensor of rank 4.
+   *
+   * @param i the index on axis 0
+   * @param j the index on axis 1
+   * @param k the index on axis 2
+   * @param l the index on axis 3
+   * @param value the element
+   */
+  public void set(int i, int j, int k, int l, $scalar$ value) {
+    set(new int[] {i, j, k, l}, value);
+  }
+
+  /** {@return a flat, row-major copy of the elements} */
+  public $type$[] toArray() {
+    return ($type$[]) elements();
+  }
+
+  // #if complex
+  /** {@return a view of the real parts} */
+  public $Part$Tensor real() {
+    return new $Part$Tensor(Views.part(openView(), 0), false);
+  }
+
+  /** {@return a view of the imaginary parts} */
+  public $Part$Tensor imag() {
+    return new $Part$Tensor(Views.part(openView(), 1), false);
+  }
+
+  // #end
+  @Override
+  public $Type$Tensor permute(int... axes) {
+    return new $Type$Tensor(Views.permute(openView(), axes));
+  }
+
+  @Override
+  public $Type$Tensor swapAxes(int first, int second) {
+    return new $Type$Tensor(Views.swapAxes(openView(), first, second));
+  }
+
+  @Override
+  public $Type$Tensor moveAxis(int from, int to) {
+    return new $Type$Tensor(Views.moveAxis(openView(), from, to));
+  }
+
+  @Override
+  public $Type$Tensor reshape(int... shape) {
+    return new $Type$Tensor(Views.reshape(openView(), shape));
+  }
+
+  @Override
+  public $Type$Tensor slice(int axis, int start, int stop) {
+    return slice(axis, start, stop, 1);
+  }
+
+  @Override
+  public $Type$Tensor slice(int axis, int start, int stop, int step) {
+    return new $Type$Tensor(Views.slice(openView(), axis, start, stop, step));
+  }
+
+  @Override
+  public $Type$Tensor select(int axis, int index) {
+    return new $Type$Tensor(Views.select(openView(), axis, index));
+  }
+
+  @Override
+  public $Type$Tensor flip(int axis) {
+    return new $Type$Tensor(Views.flip(openView(), axis));
+  }
+
+  @Override
+  public $Type$Tensor broadcastTo(int... shape) {
+    return new $Type$Tensor(Views.broadcastTo(openView(), shape));
+  }
+
+  @Override
+  public $Type$Tensor copy() {
+    return new $Type$Tensor(Copies.denseCopy(openView(), TYPE, location()), true);
+  }
+
+  @Override
+  public $Type$Tensor contiguous() {
+    return Layouts.isDense(view) ? new $Type$Tensor(openView()) : copy();
+  }
+
+  /**
+   * Copies the elements to another tensor, on any device. The two may overlap.
+   *
+   * @param target of this shape, and not a broadcast view
+   */
+  public void copyTo($Type$Tensor target) {
+    Copies.copyTo(openView(), target.openView());
+  }
+
+  @Override
+  public $Type$Tensor to(Device device) {
+    return device.location() == location()
+        ? new $Type$Tensor(openView())
+        : new $Type$Tensor(Copies.denseCopy(openView(), TYPE, device.location()), true);
+  }
+
+  @Override
+  String textAt(int[] index) {
+    // #if complex
+    String im = String.valueOf(imag().get(index));
+    return real().get(index) + (im.startsWith("-") ? "" : "+") + im + "i";
+    // #else
+    return String.valueOf(get(index));
+    // #end
+  }
+
+  private static $scalar$ load($type$[] data, int at) {
+    // #if complex
+    return new Complex(data[2 * at], data[2 * at + 1]);
+    // #else
+    return data[at];
+    // #end
+  }
+
+  private static void store($type$[] data, int at, $scalar$ value) {
+    // #if TYPE=COMPLEX_FLOAT
+    data[2 * at] = (float) value.re();
+    data[2 * at + 1] = (float) value.im();
+    // #end
+    // #if TYPE=COMPLEX_DOUBLE
+    data[2 * at] = value.re();
+    data[2 * at + 1] = value.im();
+    // #end
+    // #if !complex
+    data[at] = value;
+    // #end
+  }
+
+  private static $type$[] stored($scalar$ value) {
+    $type$[] data = new $type$[$parts$];
+    store(data, 0, value);
+    return data;
+  }
+}
