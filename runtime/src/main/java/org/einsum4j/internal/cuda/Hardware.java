@@ -1,0 +1,9 @@
+package org.einsum4j.internal.cuda;
+
+/**
+ * What a GPU says of itself.
+ *
+ * @param memory its capacity in bytes
+ * @param doubleSlowdown how many times slower double arithmetic is than float
+ */
+public record Hardware(String name, int multiprocessors, long memory, int doubleSlowdown) {}

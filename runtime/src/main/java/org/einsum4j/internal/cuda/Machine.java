@@ -1,0 +1,72 @@
+package org.einsum4j.internal.cuda;
+
+import org.einsum4j.DeviceException;
+import org.jspecify.annotations.Nullable;
+
+/** The GPUs that this process can see, or the reason why it sees none. */
+final class Machine {
+  private static volatile @Nullable Machine current;
+
+  private final @Nullable Driver driver;
+  private final @Nullable DeviceException absence;
+  private final @Nullable Gpu[] gpus;
+
+  Machine(Driver driver) {
+    this.driver = driver;
+    this.absence = null;
+    this.gpus = new Gpu[driver.deviceCount()];
+  }
+
+  private Machine(DeviceException absence) {
+    this.driver = null;
+    this.absence = absence;
+    this.gpus = new Gpu[0];
+  }
+
+  /** Looks for the driver on first use, and only then: a search that fails takes 0.1 s. */
+  static Machine current() {
+    Machine machine = current;
+    return machine != null ? machine : probe();
+  }
+
+  /** Lets tests put their own driver behind {@link Gpu}, and afterwards what was there before. */
+  static synchronized @Nullable Machine replace(@Nullable Machine machine) {
+    Machine before = current;
+    current = machine;
+    return before;
+  }
+
+  private static synchronized Machine probe() {
+    Machine machine = current;
+    if (machine == null) {
+      try {
+        machine = new Machine(JCudaLoader.load());
+      } catch (DeviceException absence) {
+        machine = new Machine(absence);
+      }
+      current = machine;
+    }
+    return machine;
+  }
+
+  int count() {
+    return gpus.length;
+  }
+
+  synchronized Gpu gpu(int ordinal) {
+    String missing = "cuda:" + ordinal + " is not available: ";
+    if (absence != null) {
+      throw new DeviceException(missing + absence.getMessage(), absence);
+    }
+    if (driver == null || ordinal < 0 || ordinal >= gpus.length) {
+      throw new DeviceException(
+          missing + "the driver finds " + gpus.length + (gpus.length == 1 ? " GPU" : " GPUs"));
+    }
+    Gpu gpu = gpus[ordinal];
+    if (gpu == null) {
+      gpu = new Gpu(driver, ordinal);
+      gpus[ordinal] = gpu;
+    }
+    return gpu;
+  }
+}
