@@ -48,8 +48,11 @@ public final class DeviceMemory implements AutoCloseable {
     return address;
   }
 
-  /** Throws {@link IllegalStateException} if this has been closed. */
-  public synchronized void checkOpen() {
+  public synchronized boolean isClosed() {
+    return closed;
+  }
+
+  private void checkOpen() {
     if (closed) {
       throw new IllegalStateException(
           "this tensor's memory on " + gpu + " is gone: the tensor that allocated it was closed");

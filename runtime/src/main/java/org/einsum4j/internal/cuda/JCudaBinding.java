@@ -10,6 +10,7 @@ import static jcuda.driver.CUresult.CUDA_ERROR_NO_DEVICE;
 import static jcuda.driver.CUresult.CUDA_ERROR_OUT_OF_MEMORY;
 import static jcuda.driver.CUresult.CUDA_SUCCESS;
 
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntSupplier;
@@ -135,7 +136,10 @@ final class JCudaBinding implements Driver {
 
   @Override
   public Object loadModule(int device, String ptx) {
-    Pointer image = Pointer.to((ptx + '\0').getBytes(US_ASCII));
+    // A direct buffer, since an array would stay pinned for as long as the compiler runs. Its last
+    // byte stays 0, and ends the text.
+    ByteBuffer text = ByteBuffer.allocateDirect(ptx.length() + 1).put(0, ptx.getBytes(US_ASCII));
+    Pointer image = Pointer.toBuffer(text);
     JITOptions options = new JITOptions(); // The driver overwrites the size, so it is not reused.
     options.putBytes(CU_JIT_ERROR_LOG_BUFFER, new byte[JIT_LOG_BYTES]);
     options.putInt(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, JIT_LOG_BYTES);
