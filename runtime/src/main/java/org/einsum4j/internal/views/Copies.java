@@ -20,7 +20,7 @@ public final class Copies {
     return location == HEAP ? Layouts.zeros(type, shape) : GpuStorage.zeros(type, shape, location);
   }
 
-  /** A new row-major copy, converted as Java's casts do. A conversion stays where it is. */
+  /** A new row-major copy, converted as Java's casts do. */
   public static View denseCopy(View from, ElementType type, int location) {
     if (location != HEAP) {
       return GpuStorage.denseCopy(from, type, location);
@@ -63,9 +63,31 @@ public final class Copies {
       return;
     }
     if (location(from) == HEAP && location(to) == HEAP) {
-      throw new UnsupportedOperationException("heap copies are not connected yet");
+      copyPlainly(from, to);
     } else {
       GpuStorage.copy(from, to);
+    }
+  }
+
+  // Until the tuned copier is there.
+  private static void copyPlainly(View from, View to) {
+    int parts = from.type().parts();
+    for (long n = 0, size = Shapes.size(to.shape()); n < size; n++) {
+      int source = from.offset();
+      int target = to.offset();
+      long rest = n;
+      for (int axis = to.shape().length - 1; axis >= 0; rest /= to.shape()[axis--]) {
+        source += (int) (rest % to.shape()[axis]) * from.strides()[axis];
+        target += (int) (rest % to.shape()[axis]) * to.strides()[axis];
+      }
+      if (from.type() == to.type()) {
+        System.arraycopy(from.storage(), source * parts, to.storage(), target * parts, parts);
+      } else if (to.storage() instanceof float[] floats) {
+        floats[target] = (float) java.lang.reflect.Array.getDouble(from.storage(), source);
+      } else {
+        ((double[]) to.storage())[target] =
+            java.lang.reflect.Array.getDouble(from.storage(), source);
+      }
     }
   }
 }

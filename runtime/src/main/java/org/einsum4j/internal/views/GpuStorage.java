@@ -1,6 +1,8 @@
 package org.einsum4j.internal.views;
 
-import org.einsum4j.DeviceException;
+import org.einsum4j.internal.cuda.DeviceMemory;
+import org.einsum4j.internal.cuda.Gpu;
+import org.einsum4j.internal.cuda.transfer.Transfers;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 
@@ -8,47 +10,68 @@ import org.einsum4j.internal.memory.View;
 public final class GpuStorage {
   private GpuStorage() {}
 
-  private static DeviceException missing() {
-    return new DeviceException("GPU storage is not connected yet");
-  }
-
   public static int gpuCount() {
-    return 0;
+    return Gpu.count();
   }
 
+  /** Throws a {@code DeviceException} that names what is missing, if anything is. */
   public static void checkPresent(int ordinal) {
-    throw missing();
+    Gpu.of(ordinal);
   }
 
   public static boolean isFreed(View view) {
-    throw missing();
+    return memory(view).isClosed();
   }
 
   public static void free(View view) {
-    throw missing();
+    memory(view).close();
   }
 
+  /** The element at a position in the storage, in a primitive array of its own. */
   public static Object read(View view, int position) {
-    throw missing();
+    return Transfers.read(view, position);
   }
 
+  /** The reverse of {@link #read}. */
   public static void write(View view, int position, Object element) {
-    throw missing();
+    Transfers.write(view, position, element);
   }
 
   static int ordinal(View view) {
-    throw missing();
+    return memory(view).gpu().ordinal();
   }
 
   static View zeros(ElementType type, int[] shape, int ordinal) {
-    throw missing();
+    View zeros = allocate(type, shape, ordinal);
+    return filled(zeros, () -> memory(zeros).fillWithZeros());
   }
 
   static View denseCopy(View from, ElementType type, int ordinal) {
-    throw missing();
+    View to = allocate(type, from.shape(), ordinal);
+    return filled(to, () -> copy(from, to));
   }
 
   static void copy(View from, View to) {
-    throw missing();
+    Transfers.copy(from, to);
+  }
+
+  private static View allocate(ElementType type, int[] shape, int ordinal) {
+    long bytes = (long) Shapes.storedSize(type, shape) * type.bytes();
+    return Layouts.dense(type, Gpu.of(ordinal).allocate(bytes), shape);
+  }
+
+  /** No tensor owns the new memory yet, so a failure must free it here. */
+  private static View filled(View fresh, Runnable fill) {
+    try {
+      fill.run();
+      return fresh;
+    } catch (RuntimeException | Error e) {
+      free(fresh);
+      throw e;
+    }
+  }
+
+  private static DeviceMemory memory(View view) {
+    return (DeviceMemory) view.storage();
   }
 }
