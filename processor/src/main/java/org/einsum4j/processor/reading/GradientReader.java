@@ -1,0 +1,216 @@
+package org.einsum4j.processor.reading;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.memory.ElementType;
+import org.einsum4j.processor.model.Kernel;
+import org.einsum4j.processor.model.Parameter;
+import org.einsum4j.processor.model.Signature;
+import org.einsum4j.processor.model.ValueType;
+
+/** Checks one {@code @Gradient} method against the method that it differentiates. */
+final class GradientReader {
+  private final Header header;
+  private final Attributes gradient;
+  private final Member of;
+  private final Kernel forward;
+  private final Report report;
+
+  /** The forward method's parameters that the gradient repeats: all but a plain {@code @Out}. */
+  private final List<Parameter> repeated;
+
+  GradientReader(Header header, Attributes gradient, Member of, Kernel forward, Report report) {
+    this.header = header;
+    this.gradient = gradient;
+    this.of = of;
+    this.forward = forward;
+    this.report = report;
+    this.repeated =
+        forward.method().parameters().stream()
+            .filter(each -> !each.equals(forward.out()) || each.equals(forward.formula().addend()))
+            .toList();
+  }
+
+  /** The kernel; or nothing, once every mistake has been reported. */
+  Optional<Kernel> read() {
+    int before = report.errors();
+    if (!checkDifferentiable()) {
+      return Optional.empty();
+    }
+    Optional<Parameter> wrt = wrt();
+    if (!checkCount()) {
+      return Optional.empty();
+    }
+    header.checkResult(report);
+    checkRepeated();
+    checkOwnMarks();
+    ValueType result = header.result();
+    if (wrt.isEmpty() || result == null) {
+      return Optional.empty();
+    }
+    ElementType arithmetic = checkElements(wrt.get(), result.element());
+    checkRanks(wrt.get(), result);
+    if (!header.typesAreValid() || report.errors() > before) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new Differentiation(forward, repeated, header.method(arithmetic), arithmetic)
+            .kernel(
+                wrt.get(), result, header.slots().get(header.slots().size() - 1).has(Mark.ADDEND)));
+  }
+
+  private boolean checkDifferentiable() {
+    Semiring semiring = forward.formula().semiring();
+    ElementType type = forward.formula().type();
+    if (semiring == Semiring.SUM_PRODUCT && ValueTypes.isFloating(type)) {
+      return true;
+    }
+    report.error(
+        gradient.place("of"),
+        "A gradient needs SUM_PRODUCT on floating or complex elements, but '%s' is %s on %s."
+            .formatted(of.name(), semiring, ValueTypes.describe(type)));
+    return false;
+  }
+
+  /** By the forward method's names, or else the gradient's own: a class file may keep none. */
+  private Optional<Parameter> wrt() {
+    String name = gradient.text("wrt");
+    List<Parameter> choices =
+        repeated.stream()
+            .filter(
+                each ->
+                    forward.signature().operands().contains(each)
+                        || each.equals(forward.signature().addend()))
+            .toList();
+    Optional<Parameter> found =
+        repeated.stream()
+            .filter(each -> each.name().equals(name))
+            .findFirst()
+            .or(
+                () ->
+                    header.slots().stream()
+                        .limit(repeated.size())
+                        .filter(slot -> slot.name().equals(name))
+                        .map(slot -> repeated.get(slot.index()))
+                        .findFirst())
+            .filter(choices::contains);
+    if (found.isEmpty()) {
+      boolean namesLost = choices.get(0).name().equals("arg" + choices.get(0).index());
+      report.error(
+          gradient.place("wrt"),
+          "'%s' is not an operand or the addend of '%s'. %s"
+              .formatted(
+                  name,
+                  of.name(),
+                  namesLost
+                      ? "Its class file has no parameter names: compile it with -parameters."
+                      : "Choose from " + choices.stream().map(Parameter::name).toList() + "."));
+    }
+    return found;
+  }
+
+  private boolean checkCount() {
+    List<Slot> slots = header.slots();
+    boolean endsInOut = !slots.isEmpty() && slots.get(slots.size() - 1).has(Mark.OUT);
+    if (slots.size() == repeated.size() + (endsInOut ? 2 : 1)) {
+      return true;
+    }
+    report.error(
+        header.member().element(),
+        "A gradient takes the operands, addend and scalars of '%s', the gradient of its result, and last an optional @Out. Declare (%s, %s dResult)."
+            .formatted(
+                of.name(),
+                repeated.stream()
+                    .map(each -> each.type().simpleName() + " " + each.name())
+                    .collect(joining(", ")),
+                forward.result().simpleName()));
+    return false;
+  }
+
+  private void checkRepeated() {
+    for (int n = 0; n < repeated.size(); n++) {
+      Slot slot = header.slots().get(n);
+      Parameter original = repeated.get(n);
+      String stands =
+          "'%s' stands for '%s' of '%s'".formatted(slot.name(), original.name(), of.name());
+      String type = original.type().simpleName();
+      if (slot.type() != null && !slot.type().simpleName().equals(type)) {
+        report.error(slot.element(), stands + ", so its type must be " + type + ".");
+      }
+      Set<Mark> allowed = Mark.on(of.element().getParameters().get(original.index()));
+      allowed.remove(Mark.OUT);
+      checkMarks(slot, allowed, stands);
+    }
+  }
+
+  private void checkOwnMarks() {
+    Slot resultGradient = resultGradient();
+    checkMarks(
+        resultGradient, Set.of(), "'" + resultGradient.name() + "' is the gradient of the result");
+    for (Slot out : header.slots().subList(repeated.size() + 1, header.slots().size())) {
+      checkMarks(out, EnumSet.of(Mark.OUT, Mark.ADDEND), "'" + out.name() + "' is the @Out");
+    }
+  }
+
+  private void checkMarks(Slot slot, Set<Mark> allowed, String reason) {
+    for (Mark mark : slot.marks()) {
+      if (!allowed.contains(mark)) {
+        report.error(
+            mark.placeOn(slot.element()),
+            reason + ", so it cannot be " + mark + ". Remove the mark.");
+      }
+    }
+  }
+
+  /** Gives the type of the arithmetic, which stays complex for a real gradient. */
+  private ElementType checkElements(Parameter wrt, ElementType result) {
+    ElementType forwardType = forward.formula().type();
+    ElementType needed = wrt.type().element().isComplex() ? forwardType : forwardType.part();
+    if (result.isComplex() != needed.isComplex() || !ValueTypes.converts(needed, false, result)) {
+      report.error(
+          header.resultElement(),
+          "The gradient for '%s' is %s, but is declared %s. Change the result's type."
+              .formatted(wrt.name(), ValueTypes.describe(needed), ValueTypes.describe(result)));
+      return forwardType;
+    }
+    ElementType complex =
+        result.part() == ElementType.FLOAT ? ElementType.COMPLEX_FLOAT : ElementType.COMPLEX_DOUBLE;
+    ElementType arithmetic = forwardType.isComplex() ? complex : result;
+    Header.checkConverts(resultGradient(), arithmetic, report);
+    return arithmetic;
+  }
+
+  private void checkRanks(Parameter wrt, ValueType result) {
+    Signature signature = forward.signature();
+    List<Ranks> operands =
+        signature.operands().stream().map(each -> Ranks.of(each.type())).toList();
+    Ranks output = Ranks.ofOutput(signature.notation(), operands);
+    Ranks given = Ranks.of(resultGradient().type());
+    if (!given.meets(output)) {
+      report.error(
+          resultGradient().element(),
+          "'%s' has %s, but the result of '%s' has %s. Change the type."
+              .formatted(resultGradient().name(), given, of.name(), output));
+    }
+    int operand = signature.operands().indexOf(wrt);
+    Ranks needed = Ranks.of(wrt.type());
+    if (operand >= 0) {
+      needed = needed.and(Ranks.of(signature.notation().inputs().get(operand)));
+    }
+    if (!Ranks.of(result).meets(needed)) {
+      report.error(
+          header.resultElement(),
+          "The gradient is declared with %s, but '%s' has %s. Change the type."
+              .formatted(Ranks.of(result), wrt.name(), needed));
+    }
+  }
+
+  private Slot resultGradient() {
+    return header.slots().get(repeated.size());
+  }
+}

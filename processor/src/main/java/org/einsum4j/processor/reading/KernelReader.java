@@ -1,0 +1,99 @@
+package org.einsum4j.processor.reading;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import javax.lang.model.element.ExecutableElement;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.util.Elements;
+import org.einsum4j.Einsum;
+import org.einsum4j.Gradient;
+import org.einsum4j.processor.model.Kernel;
+
+/** Reads each annotated method of a type once, though gradients ask for the methods they are of. */
+final class KernelReader {
+  private final List<Member> members;
+  private final Elements elements;
+  private final Report report;
+  private final Map<ExecutableElement, Optional<Kernel>> einsums = new HashMap<>();
+
+  KernelReader(List<Member> members, Elements elements, Report report) {
+    this.members = members;
+    this.elements = elements;
+    this.report = report;
+  }
+
+  /** The kernels that have no mistake. */
+  List<Kernel> kernels() {
+    return members.stream().flatMap(member -> kernel(member).stream()).toList();
+  }
+
+  private Optional<Kernel> kernel(Member member) {
+    checkRivals(member);
+    if (member.gradient().isEmpty()) {
+      return einsum(member);
+    }
+    Attributes gradient = member.gradient().orElseThrow();
+    if (member.einsum().isPresent()) {
+      report.error(gradient.place(), "A method has @Einsum or @Gradient, not both. Remove one.");
+      return Optional.empty();
+    }
+    Header header = Header.read(member, elements, report);
+    if (!gradient.checkResolved(report)) {
+      return Optional.empty();
+    }
+    return differentiated(gradient)
+        .flatMap(
+            of ->
+                einsum(of)
+                    .flatMap(
+                        forward ->
+                            new GradientReader(header, gradient, of, forward, report).read()));
+  }
+
+  private Optional<Kernel> einsum(Member member) {
+    return einsums.computeIfAbsent(
+        member.element(),
+        unused ->
+            new EinsumReader(
+                    Header.read(member, elements, report), member.einsum().orElseThrow(), report)
+                .read());
+  }
+
+  private Optional<Member> differentiated(Attributes gradient) {
+    String name = gradient.text("of");
+    List<Member> candidates = members.stream().filter(each -> each.einsum().isPresent()).toList();
+    List<Member> named = candidates.stream().filter(each -> each.name().equals(name)).toList();
+    if (named.size() == 1) {
+      return Optional.of(named.get(0));
+    }
+    report.error(
+        gradient.place("of"),
+        named.isEmpty()
+            ? "This type has no abstract @Einsum method '%s'. It has %s."
+                .formatted(name, candidates.stream().map(Member::name).distinct().toList())
+            : "'%s' is overloaded. Give the method to differentiate a name of its own."
+                .formatted(name));
+    return Optional.empty();
+  }
+
+  private void checkRivals(Member member) {
+    for (ExecutableElement rival : member.rivals()) {
+      if (!meaning(rival).equals(meaning(member.element()))) {
+        report.error(
+            member.element(),
+            "%s declares '%s' too, with other annotations. Declare it again here, with the right ones."
+                .formatted(
+                    ((TypeElement) rival.getEnclosingElement()).getQualifiedName(), member.name()));
+      }
+    }
+  }
+
+  private static List<?> meaning(ExecutableElement method) {
+    return List.of(
+        Attributes.find(method, Einsum.class).map(Attributes::texts),
+        Attributes.find(method, Gradient.class).map(Attributes::texts),
+        method.getParameters().stream().map(Mark::on).toList());
+  }
+}
