@@ -83,9 +83,9 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
   }
 
   @Override
-  public synchronized long allocate(int device, long bytes) {
+  public synchronized @Nullable Long allocate(int device, long bytes) {
     GlobalMemory memory = memories.get(device);
-    return bytes > capacity - memory.usedBytes() ? 0 : memory.allocate(bytes);
+    return bytes > capacity - memory.usedBytes() ? null : memory.allocate(bytes);
   }
 
   @Override

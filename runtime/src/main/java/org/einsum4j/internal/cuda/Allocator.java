@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.einsum4j.DeviceException;
 import org.jspecify.annotations.Nullable;
 
@@ -104,23 +105,32 @@ final class Allocator {
   }
 
   private Block fresh(long bytes) {
-    long address = gpu.driver.allocate(gpu.ordinal(), bytes);
-    if (address == 0) {
-      reclaim();
-      address = gpu.driver.allocate(gpu.ordinal(), bytes);
-    }
-    if (address == 0) {
-      long used = leases.stream().mapToLong(lease -> lease.block.bytes()).sum();
-      throw new DeviceException(
-          (gpu + " (" + gpu.hardware().name() + ") is out of memory: it has no room for ")
-              + (bytes + " bytes, and this program's open tensors and calls hold " + used)
-              + ". Close the tensors that are no longer needed.");
-    }
+    long address = makingRoom(bytes + " bytes", () -> gpu.driver.allocate(gpu.ordinal(), bytes));
     return new Block(address, bytes);
   }
 
+  /** Makes a request of the driver. If it finds no room, frees what it can and tries once more. */
+  <T> T makingRoom(String what, Supplier<@Nullable T> request) {
+    T granted = request.get();
+    if (granted == null) {
+      reclaim();
+      granted = request.get();
+    }
+    if (granted == null) {
+      throw new DeviceException(
+          (gpu + " (" + gpu.hardware().name() + ") is out of memory: it has no room for " + what)
+              + (", and this program's open tensors and calls hold " + leasedBytes() + " bytes")
+              + ". Close the tensors that are no longer needed.");
+    }
+    return granted;
+  }
+
+  private synchronized long leasedBytes() {
+    return leases.stream().mapToLong(lease -> lease.block.bytes()).sum();
+  }
+
   /** The collector feels no pressure from GPU memory, so it has to be asked. */
-  private void reclaim() {
+  private synchronized void reclaim() {
     System.gc();
     // The queue is filled by another thread, some time later.
     for (Lease lease : List.copyOf(leases)) {

@@ -37,7 +37,7 @@ public final class CostModel {
     boolean wide = type.part().bytes() == Long.BYTES;
     double cpuSeconds = work * (wide ? 2 : 1) / (threads * THREAD_RATE);
     double allowance = cpuSeconds - bytes / BUS_RATE - LEAST_SAVING;
-    if (allowance <= 0 || Gpu.count() == 0) {
+    if (allowance <= 0 || !Machine.mayHaveGpu() || Gpu.count() == 0) {
       return null;
     }
     Gpu gpu;

@@ -91,10 +91,12 @@ public final class Gpu {
 
     synchronized Object function(String name) {
       if (handle == null) {
-        handle = driver.loadModule(ordinal, ptx);
+        handle = allocator.makingRoom("a module", () -> driver.loadModule(ordinal, ptx));
       }
       Object module = handle;
-      return functions.computeIfAbsent(name, unused -> driver.function(ordinal, module, name));
+      return functions.computeIfAbsent(
+          name,
+          unused -> allocator.makingRoom("a kernel", () -> driver.function(ordinal, module, name)));
     }
   }
 }

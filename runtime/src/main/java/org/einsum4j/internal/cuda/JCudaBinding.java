@@ -25,6 +25,7 @@ import jcuda.driver.CUresult;
 import jcuda.driver.JCudaDriver;
 import jcuda.driver.JITOptions;
 import org.einsum4j.DeviceException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The real driver, and the only class that uses JCuda. It works in each device's primary context,
@@ -81,14 +82,11 @@ final class JCudaBinding implements Driver {
   }
 
   @Override
-  public long allocate(int device, long bytes) {
+  public @Nullable Long allocate(int device, long bytes) {
     Address address = new Address();
-    int result = inContext(device, () -> JCudaDriver.cuMemAlloc(address, bytes));
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-      return 0;
-    }
-    check(device, "allocating memory", result);
-    return address.value();
+    return fits(device, "allocating memory", () -> JCudaDriver.cuMemAlloc(address, bytes))
+        ? address.value()
+        : null;
   }
 
   @Override
@@ -135,7 +133,7 @@ final class JCudaBinding implements Driver {
   }
 
   @Override
-  public Object loadModule(int device, String ptx) {
+  public @Nullable Object loadModule(int device, String ptx) {
     // A direct buffer, since an array would stay pinned for as long as the compiler runs. Its last
     // byte stays 0, and ends the text.
     ByteBuffer text = ByteBuffer.allocateDirect(ptx.length() + 1).put(0, ptx.getBytes(US_ASCII));
@@ -145,6 +143,9 @@ final class JCudaBinding implements Driver {
     options.putInt(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, JIT_LOG_BYTES);
     CUmodule module = new CUmodule();
     int result = inContext(device, () -> JCudaDriver.cuModuleLoadDataJIT(module, image, options));
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+      return null;
+    }
     if (result != CUDA_SUCCESS) {
       String log = text(options.getBytes(CU_JIT_ERROR_LOG_BUFFER));
       throw new DeviceException(
@@ -154,13 +155,10 @@ final class JCudaBinding implements Driver {
   }
 
   @Override
-  public Object function(int device, Object module, String name) {
+  public @Nullable Object function(int device, Object module, String name) {
     CUfunction function = new CUfunction();
-    run(
-        device,
-        "finding the kernel " + name,
-        () -> JCudaDriver.cuModuleGetFunction(function, (CUmodule) module, name));
-    return function;
+    IntSupplier find = () -> JCudaDriver.cuModuleGetFunction(function, (CUmodule) module, name);
+    return fits(device, "finding the kernel " + name, find) ? function : null;
   }
 
   @Override
@@ -181,6 +179,16 @@ final class JCudaBinding implements Driver {
 
   private void run(int device, String action, IntSupplier call) {
     check(device, action, inContext(device, call));
+  }
+
+  /** As {@link #run}, but gives false where the device has no room. */
+  private boolean fits(int device, String action, IntSupplier call) {
+    int result = inContext(device, call);
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+      return false;
+    }
+    check(device, action, result);
+    return true;
   }
 
   /**

@@ -3,6 +3,7 @@ package org.einsum4j.internal.cuda;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.stream.Stream;
 import org.einsum4j.DeviceException;
 
 /** Loads JCuda and its native library. It names no class of JCuda's, which may be absent. */
@@ -11,6 +12,16 @@ final class JCudaLoader {
   private static final String TEMPORARY_DIRECTORY = "java.io.tmpdir";
 
   private JCudaLoader() {}
+
+  /**
+   * Whether the operating system shows any sign of NVIDIA's driver: on Linux, in a container, under
+   * WSL or on Windows. Only {@link #load} knows for sure.
+   */
+  static boolean seesDriver() {
+    String windows = System.getenv("SystemRoot") + "\\System32\\nvcuda.dll";
+    return Stream.of("/proc/driver/nvidia", "/dev/nvidiactl", "/dev/dxg", windows)
+        .anyMatch(path -> new File(path).exists());
+  }
 
   /** The real driver, or a {@link DeviceException} that says what is missing. */
   static Driver load() {
@@ -45,8 +56,10 @@ final class JCudaLoader {
       Class.forName(BINDING, true, binding.getClassLoader());
     } finally {
       System.setProperty(TEMPORARY_DIRECTORY, shared);
-      // Windows refuses to delete a library that is loaded, which does no harm.
-      File[] unpacked = directory.listFiles();
+      // Another thread may have put a file of its own there meanwhile, and Windows refuses to
+      // delete
+      // a library that is loaded. The directory then stays, which does no harm.
+      File[] unpacked = directory.listFiles((parent, name) -> name.contains("JCuda"));
       for (int n = 0; unpacked != null && n < unpacked.length; n++) {
         unpacked[n].delete();
       }
@@ -66,6 +79,9 @@ final class JCudaLoader {
     }
     if (report.contains("IllegalCallerException")) {
       return "this JVM denies JCuda native access. Add --enable-native-access=ALL-UNNAMED.";
+    }
+    if (report.contains("failed to map segment")) {
+      return "the temporary directory forbids running code. Name another with -Djava.io.tmpdir.";
     }
     return "JCuda could not be loaded: " + report;
   }

@@ -29,6 +29,14 @@ final class Machine {
     return machine != null ? machine : probe();
   }
 
+  /**
+   * Whether a search that nobody asked for is worth its time, and the warning that JDK 24 and later
+   * print when JCuda tries to load its library.
+   */
+  static boolean mayHaveGpu() {
+    return current != null || JCudaLoader.seesDriver();
+  }
+
   /** Lets tests put their own driver behind {@link Gpu}, and afterwards what was there before. */
   static synchronized @Nullable Machine replace(@Nullable Machine machine) {
     Machine before = current;
