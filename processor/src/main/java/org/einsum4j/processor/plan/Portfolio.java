@@ -22,7 +22,7 @@ final class Portfolio {
   private static final int UNIFORM_DRAW = 8;
 
   /** An order earns its code by cutting the geometric mean of the cost by this fraction. */
-  private static final double WORTHWHILE_GAIN = 0.002;
+  private static final double WORTHWHILE_GAIN = 0.004;
 
   /** With every extent known, the fewest terms win and traffic only breaks ties. */
   private static final double TIE_BREAKING_TRAFFIC = 1e-7;
@@ -63,8 +63,11 @@ final class Portfolio {
   /** How many extents to draw and how many orders to keep, which bound the time to compile. */
   private record Effort(int draws, int orders) {
     static Effort forFactors(int count) {
+      if (count <= 8) {
+        return new Effort(75 * count, 24);
+      }
       return count <= ExhaustiveSearch.MAX_PARTS
-          ? new Effort(Math.min(40 * count, 300), 12)
+          ? new Effort(300, 16)
           : new Effort(Math.max(4, 256 / count), Math.max(2, 96 / count));
     }
   }

@@ -58,10 +58,10 @@ final class GradientReader {
     if (!header.typesAreValid() || report.errors() > before) {
       return Optional.empty();
     }
+    boolean accumulates = header.slots().get(header.slots().size() - 1).has(Mark.ADDEND);
     return Optional.of(
         new Differentiation(forward, repeated, header.method(arithmetic), arithmetic)
-            .kernel(
-                wrt.get(), result, header.slots().get(header.slots().size() - 1).has(Mark.ADDEND)));
+            .kernel(wrt.get(), result, accumulates));
   }
 
   private boolean checkDifferentiable() {
@@ -170,18 +170,21 @@ final class GradientReader {
   /** Gives the type of the arithmetic, which stays complex for a real gradient. */
   private ElementType checkElements(Parameter wrt, ElementType result) {
     ElementType forwardType = forward.formula().type();
-    ElementType needed = wrt.type().element().isComplex() ? forwardType : forwardType.part();
-    if (result.isComplex() != needed.isComplex() || !ValueTypes.converts(needed, false, result)) {
+    boolean complex = wrt.type().element().isComplex();
+    if (!ValueTypes.isFloating(result) || result.isComplex() != complex) {
       report.error(
           header.resultElement(),
-          "The gradient for '%s' is %s, but is declared %s. Change the result's type."
-              .formatted(wrt.name(), ValueTypes.describe(needed), ValueTypes.describe(result)));
+          "The gradient for '%s' is declared %s. Make it %s."
+              .formatted(
+                  wrt.name(),
+                  ValueTypes.describe(result),
+                  ValueTypes.describe(complex ? forwardType : forwardType.part())));
       return forwardType;
     }
-    ElementType complex =
-        result.part() == ElementType.FLOAT ? ElementType.COMPLEX_FLOAT : ElementType.COMPLEX_DOUBLE;
-    ElementType arithmetic = forwardType.isComplex() ? complex : result;
-    Header.checkConverts(resultGradient(), arithmetic, report);
+    ElementType arithmetic = forwardType.isComplex() ? ValueTypes.complexOf(result) : result;
+    for (Slot slot : header.slots().subList(0, repeated.size() + 1)) {
+      Header.checkConverts(slot, arithmetic, report);
+    }
     return arithmetic;
   }
 

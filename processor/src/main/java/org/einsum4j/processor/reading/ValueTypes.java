@@ -59,6 +59,13 @@ final class ValueTypes {
     return type.part() == ElementType.FLOAT || type.part() == ElementType.DOUBLE;
   }
 
+  /** The complex type with the precision of a floating one. */
+  static ElementType complexOf(ElementType type) {
+    return type.part() == ElementType.FLOAT
+        ? ElementType.COMPLEX_FLOAT
+        : ElementType.COMPLEX_DOUBLE;
+  }
+
   /** Whether every value of one type, read with or without a sign, is a value of another. */
   static boolean converts(ElementType from, boolean unsigned, ElementType to) {
     return (to.isComplex() || !from.isComplex())
