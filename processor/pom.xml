@@ -26,7 +26,7 @@
     <dependency>
       <groupId>com.palantir.javapoet</groupId>
       <artifactId>javapoet</artifactId>
-      <version>0.23.0</version>
+      <version>${javapoet.version}</version>
       <optional>true</optional>
     </dependency>
     <dependency>
