@@ -19,4 +19,9 @@ public record Operand(
   public static Operand of(View view) {
     return new Operand(view.type(), view.storage(), view.offset(), false, false);
   }
+
+  /** Whether arithmetic of that type can use the storage as it is, as one primitive array. */
+  public boolean isPlain(ElementType arithmetic) {
+    return type == arithmetic && !(conjugate && type.isComplex()) && storage.getClass().isArray();
+  }
 }

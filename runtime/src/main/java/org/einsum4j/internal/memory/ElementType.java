@@ -43,6 +43,11 @@ public enum ElementType {
     return LONGEST_ARRAY / parts();
   }
 
+  /** The class of the arrays that elements are stored in. */
+  public Class<?> arrayClass() {
+    return newArray(0).getClass();
+  }
+
   /** A primitive array of that many zero elements. */
   public Object newArray(int elements) {
     return switch (this) {

@@ -1,0 +1,155 @@
+package org.einsum4j.internal.cpu;
+
+import org.einsum4j.internal.cpu.ProductLayout.Columns;
+import org.einsum4j.internal.cpu.kernel.Moves;
+import org.einsum4j.internal.cpu.kernel.Tiles;
+import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Operand;
+
+/** Gives one thread's tiles a block of B as panels, and tells them where those lie in C. */
+final class ColumnFeed {
+  private final ProductPlan plan;
+  private final Columns mode;
+  private final Tiles tiles;
+  private final Operand seen;
+  private final Mover[] packers = new Mover[Panels.GROUPS];
+
+  /** Where each run of the leading loop starts, in B and in the result. */
+  private final int[] bRuns;
+
+  private final int[] cRuns;
+
+  private Panels panels;
+  private int depthLength;
+  private boolean holdsBlock;
+  private int packedFrom;
+
+  ColumnFeed(ProductPlan plan, Tiles tiles, Moves moves, Buffer buffer) {
+    this.plan = plan;
+    this.tiles = tiles;
+    mode = plan.layout.columns();
+    Operand b = plan.layout.matrices().b();
+    seen = mode == Columns.IN_PLACE ? b : buffer.carve(room(plan, tiles));
+    if (mode != Columns.IN_PLACE) {
+      int rank = plan.columns.loops.length + plan.depth.loops.length + 1;
+      for (int group = 0; group < packers.length; group++) {
+        packers[group] = Mover.reading(moves, b, seen, rank);
+      }
+    }
+    int runs = runs(plan);
+    bRuns = new int[runs];
+    cRuns = new int[runs];
+    panels = Panels.of(paddedRun(plan, tiles), tiles);
+    int most = runs * (panels.full() + 2);
+    tiles.b = seen.storage();
+    tiles.bPanels = new int[most];
+    tiles.cPanels = new int[most];
+    tiles.widths = new int[most];
+    tiles.bSteps = new int[most];
+  }
+
+  /** The elements of scratch that a packed block needs. */
+  static int room(ProductPlan plan, Tiles tiles) {
+    return plan.layout.columns() == Columns.IN_PLACE
+        ? 0
+        : runs(plan) * (paddedRun(plan, tiles) + tiles.lanes) * plan.depth.volume();
+  }
+
+  /** A bound on the elements in a row of buffered sums. */
+  static int longestRow(ProductPlan plan, Tiles tiles) {
+    return Buffer.roundUp(plan.columns.volume(), tiles.lanes);
+  }
+
+  private static int runs(ProductPlan plan) {
+    Grid columns = plan.columns;
+    return plan.layout.columns() == Columns.JOINED ? 1 : columns.volume() / columns.longest(0);
+  }
+
+  private static int paddedRun(ProductPlan plan, Tiles tiles) {
+    return Buffer.roundUp(plan.columns.volume() / runs(plan), tiles.lanes);
+  }
+
+  /** Lays out the panels for boxes of new extents. */
+  void reshape(Grid.Box columns, Grid.Box depth) {
+    holdsBlock = false;
+    depthLength = depth.volume();
+    tiles.panels = 0;
+    if (mode == Columns.JOINED) {
+      join(columns, depth);
+      return;
+    }
+    int run = columns.extents[0];
+    int padded = Buffer.roundUp(run, tiles.lanes);
+    panels = Panels.of(run, tiles);
+    columns.listOffsets(Side.SECOND, 1, bRuns);
+    columns.listOffsets(Side.RESULT, 1, cRuns);
+    for (int n = 0, runs = columns.volume() / run; n < runs; n++) {
+      int cAt = plan.direct ? cRuns[n] : n * run;
+      if (mode == Columns.IN_PLACE) {
+        listPanels(bRuns[n], depth.loops[0].second(), cAt);
+      } else {
+        listPanels(n * padded * depthLength, 0, cAt);
+      }
+    }
+    for (int group = 0; mode == Columns.PANELS && group < Panels.GROUPS; group++) {
+      Loop lead = columns.loops[0];
+      int width = panels.width(group);
+      packers[group]
+          .clear()
+          .axis(width, lead.second(), 1)
+          .axis(panels.count(group), width * lead.second(), width * depthLength)
+          .axes(depth, 0, Side.SECOND, Buffer.roundUp(width, tiles.lanes))
+          .axes(columns, 1, Side.SECOND, padded * depthLength);
+    }
+  }
+
+  private void join(Grid.Box columns, Grid.Box depth) {
+    int padded = Buffer.roundUp(columns.volume(), tiles.lanes);
+    // An odd number of vectors spreads the rows of a panel over the cache's sets.
+    int step = padded <= tiles.widest ? padded : (padded / tiles.lanes | 1) * tiles.lanes;
+    panels = Panels.of(padded, tiles);
+    listPanels(0, step, 0);
+    packers[0].clear().axes(columns, 0, Side.SECOND, 1).axes(depth, 0, Side.SECOND, step);
+  }
+
+  /** Lists the panels of one run. Packed ones lie one after another, and have no shared step. */
+  private void listPanels(int bAt, int sharedStep, int cAt) {
+    boolean apart = mode == Columns.PANELS;
+    for (int group = 0, column = 0; group < Panels.GROUPS; group++) {
+      int width = panels.width(group);
+      for (int n = 0; n < panels.count(group); n++, column += width) {
+        int panel = tiles.panels++;
+        tiles.widths[panel] = width;
+        tiles.bPanels[panel] = bAt + (apart ? column * depthLength : column);
+        tiles.bSteps[panel] = apart ? Buffer.roundUp(width, tiles.lanes) : sharedStep;
+        tiles.cPanels[panel] = cAt + column;
+      }
+    }
+  }
+
+  /** Makes the block that starts so far into B readable. */
+  void fetch(int start) {
+    if (mode == Columns.IN_PLACE) {
+      tiles.bAt = seen.offset() + start;
+    } else if (!holdsBlock || packedFrom != start) {
+      tiles.bAt = seen.offset();
+      holdsBlock = true;
+      packedFrom = start;
+      pack(start);
+    }
+  }
+
+  private void pack(int start) {
+    if (mode == Columns.JOINED) {
+      packers[0].move(start, 0);
+      return;
+    }
+    int step = plan.layout.lead().second();
+    for (int group = 0; group < Panels.GROUPS; group++) {
+      if (panels.count(group) > 0) {
+        int column = panels.start(group);
+        packers[group].move(start + column * step, column * depthLength);
+      }
+    }
+  }
+}

@@ -1,0 +1,137 @@
+package org.einsum4j.internal.cpu;
+
+import org.einsum4j.internal.loops.Loop;
+
+/**
+ * Some loops, cut into boxes of nearly equal size. Boxes are numbered with the first loop varying
+ * fastest, and the elements of a box are ordered likewise.
+ */
+final class Grid {
+  final Loop[] loops;
+  private final int[] pieces;
+  private final int[] granules;
+
+  /**
+   * Cuts each loop into pieces of about its length in {@code lengths}. Pieces that are at least
+   * {@code granule} long start at its multiples, and the last takes the remainder.
+   */
+  Grid(Loop[] loops, int[] lengths, int granule) {
+    this.loops = loops;
+    pieces = new int[loops.length];
+    granules = new int[loops.length];
+    for (int n = 0; n < loops.length; n++) {
+      int extent = loops[n].extent();
+      granules[n] = lengths[n] >= granule && extent >= granule ? granule : 1;
+      pieces[n] = Math.min((extent - 1) / lengths[n] + 1, extent / granules[n]);
+    }
+  }
+
+  long boxes() {
+    long boxes = 1;
+    for (int count : pieces) {
+      boxes *= count;
+    }
+    return boxes;
+  }
+
+  /** Whether some box spans more than one index of the loop. */
+  boolean spans(int loop) {
+    return pieces[loop] < loops[loop].extent();
+  }
+
+  /** A bound on the loop's extent in any box. */
+  int longest(int loop) {
+    int extent = loops[loop].extent();
+    int units = (extent / granules[loop] - 1) / pieces[loop] + 1;
+    return units * granules[loop] + extent % granules[loop];
+  }
+
+  /** A bound on the elements of any box. */
+  int volume() {
+    int volume = 1;
+    for (int n = 0; n < loops.length; n++) {
+      volume *= longest(n);
+    }
+    return volume;
+  }
+
+  Box cursor() {
+    return new Box();
+  }
+
+  private int pieceStart(int loop, int piece) {
+    int extent = loops[loop].extent();
+    long units = extent / granules[loop];
+    return piece == pieces[loop] ? extent : (int) (units * piece / pieces[loop]) * granules[loop];
+  }
+
+  /** One thread's position in the grid. */
+  final class Box {
+    final Loop[] loops = Grid.this.loops;
+    final int[] extents = new int[loops.length];
+
+    /** Where the box starts in each side, from the start of the grid. */
+    int first;
+
+    int second;
+    int result;
+    private long number = -1;
+
+    /** Goes to a box, and says whether its extents differ from the last one's. */
+    boolean moveTo(long box) {
+      if (box == number) {
+        return false;
+      }
+      boolean reshaped = number < 0;
+      number = box;
+      first = 0;
+      second = 0;
+      result = 0;
+      long rest = box;
+      for (int n = 0; n < loops.length; n++) {
+        int extent = loops[n].extent();
+        if (pieces[n] > 1) {
+          int piece = (int) (rest % pieces[n]);
+          rest /= pieces[n];
+          int start = pieceStart(n, piece);
+          extent = pieceStart(n, piece + 1) - start;
+          first += start * loops[n].first();
+          second += start * loops[n].second();
+          result += start * loops[n].result();
+        }
+        reshaped |= extent != extents[n];
+        extents[n] = extent;
+      }
+      return reshaped;
+    }
+
+    int start(Side side) {
+      return side == Side.FIRST ? first : side == Side.SECOND ? second : result;
+    }
+
+    int volume() {
+      int volume = 1;
+      for (int extent : extents) {
+        volume *= extent;
+      }
+      return volume;
+    }
+
+    /**
+     * Lists where each element lies in a side, from the start of the box, leaving out the loops
+     * before {@code fromLoop}.
+     */
+    void listOffsets(Side side, int fromLoop, int[] offsets) {
+      offsets[0] = 0;
+      int listed = 1;
+      for (int n = fromLoop; n < loops.length; n++) {
+        int stride = side.stride(loops[n]);
+        int end = listed * extents[n];
+        for (int at = listed; at < end; at++) {
+          offsets[at] = offsets[at - listed] + stride;
+        }
+        listed = end;
+      }
+    }
+  }
+}

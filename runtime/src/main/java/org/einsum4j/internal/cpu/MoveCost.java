@@ -1,0 +1,16 @@
+package org.einsum4j.internal.cpu;
+
+/** Rough cycles for {@link Mover} to move one element, for choosing between ways to run a step. */
+final class MoveCost {
+  private MoveCost() {}
+
+  /** Where both ends are contiguous along a loop of that extent. */
+  static double straight(int run, int lanes) {
+    return run >= lanes ? 1.5 / lanes + 4.0 / run : 1.3;
+  }
+
+  /** Where the ends are contiguous along different loops, of those extents. */
+  static double transposed(int fromRun, int toRun, int lanes) {
+    return lanes >= 4 && fromRun >= lanes && toRun >= lanes ? 0.3 + 3.0 / lanes : 1.4;
+  }
+}

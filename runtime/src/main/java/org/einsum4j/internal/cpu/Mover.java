@@ -1,0 +1,193 @@
+package org.einsum4j.internal.cpu;
+
+import org.einsum4j.internal.cpu.kernel.Moves;
+import org.einsum4j.internal.loops.Operand;
+import org.einsum4j.internal.memory.RowTable;
+
+/**
+ * Moves a box of elements from one layout to another on one thread, converting them on the way. All
+ * packing, unpacking and permuting comes down to this. At most one end may be a nested array.
+ */
+final class Mover {
+  private final Moves moves;
+  private final Operand from;
+  private final Operand to;
+  private final boolean plain;
+
+  /** Whether to walk the source in the order of its memory, rather than the target. */
+  private final boolean inSourceOrder;
+
+  private final int[] extents;
+  private final int[] fromStrides;
+  private final int[] toStrides;
+  private int rank;
+  private boolean arranged;
+
+  private Mover(Moves moves, Operand from, Operand to, int maxRank, boolean inSourceOrder) {
+    this.moves = moves;
+    this.from = from;
+    this.to = to;
+    this.inSourceOrder = inSourceOrder;
+    plain = from.isPlain(to.type()) && to.isPlain(to.type());
+    extents = new int[maxRank + 2];
+    fromStrides = new int[maxRank + 2];
+    toStrides = new int[maxRank + 2];
+  }
+
+  /** For a target that is in cache. */
+  static Mover reading(Moves moves, Operand from, Operand to, int maxRank) {
+    return new Mover(moves, from, to, maxRank, true);
+  }
+
+  /** For a source that is in cache. */
+  static Mover writing(Moves moves, Operand from, Operand to, int maxRank) {
+    return new Mover(moves, from, to, maxRank, false);
+  }
+
+  /** Starts describing another box. */
+  Mover clear() {
+    rank = 0;
+    arranged = false;
+    return this;
+  }
+
+  Mover axis(int extent, int fromStride, int toStride) {
+    if (extent > 1) {
+      int at = rank++;
+      for (; at > 0 && order(at - 1) > order(fromStride, toStride); at--) {
+        set(at, extents[at - 1], fromStrides[at - 1], toStrides[at - 1]);
+      }
+      set(at, extent, fromStride, toStride);
+    }
+    return this;
+  }
+
+  /**
+   * Adds a box's loops from {@code fromLoop} on: strided in {@code side}, and dense from {@code
+   * stride} up at the end that is in cache.
+   */
+  Mover axes(Grid.Box box, int fromLoop, Side side, int stride) {
+    int dense = stride;
+    for (int n = fromLoop; n < box.loops.length; n++) {
+      int strided = side.stride(box.loops[n]);
+      axis(box.extents[n], inSourceOrder ? strided : dense, inSourceOrder ? dense : strided);
+      dense *= box.extents[n];
+    }
+    return this;
+  }
+
+  /** Moves the box that starts so far from each end's offset. */
+  void move(int fromAt, int toAt) {
+    if (!arranged) {
+      arrange();
+    }
+    walk(rank - 1, from.offset() + fromAt, to.offset() + toAt);
+  }
+
+  /** Puts in front the two axes of the plane that a kernel moves. */
+  private void arrange() {
+    arranged = true;
+    mergeAxes();
+    while (rank < 2) {
+      set(rank++, 1, 0, 0);
+    }
+    int[] crossStrides = inSourceOrder ? toStrides : fromStrides;
+    int cross = 0;
+    for (int n = 1; n < rank; n++) {
+      cross = length(crossStrides[n]) < length(crossStrides[cross]) ? n : cross;
+    }
+    for (int n = cross; n > 1; n--) {
+      swap(n, n - 1);
+    }
+    boolean nested = from.storage() instanceof RowTable || to.storage() instanceof RowTable;
+    if (!plain && !nested && extents[0] < 8 && extents[1] > extents[0]) {
+      swap(0, 1);
+    }
+  }
+
+  private void mergeAxes() {
+    int kept = 0;
+    for (int n = 0; n < rank; n++) {
+      int last = kept - 1;
+      if (kept > 0
+          && fromStrides[n] == (long) fromStrides[last] * extents[last]
+          && toStrides[n] == (long) toStrides[last] * extents[last]) {
+        extents[last] *= extents[n];
+      } else {
+        set(kept++, extents[n], fromStrides[n], toStrides[n]);
+      }
+    }
+    rank = kept;
+  }
+
+  private void walk(int axis, int fromAt, int toAt) {
+    if (axis == 1 && plain) {
+      moves.copyPlane(
+          from.storage(),
+          fromAt,
+          fromStrides[0],
+          fromStrides[1],
+          to.storage(),
+          toAt,
+          toStrides[0],
+          toStrides[1],
+          extents[0],
+          extents[1]);
+    } else if (axis == 0) {
+      convertRow(fromAt, toAt);
+    } else {
+      for (int n = 0; n < extents[axis]; n++) {
+        walk(axis - 1, fromAt + n * fromStrides[axis], toAt + n * toStrides[axis]);
+      }
+    }
+  }
+
+  private void convertRow(int fromAt, int toAt) {
+    int fromStep = fromStrides[0];
+    int toStep = toStrides[0];
+    for (int done = 0; done < extents[0]; ) {
+      int count = extents[0] - done;
+      Object source = from.storage();
+      Object target = to.storage();
+      int sourceAt = fromAt + done * fromStep;
+      int targetAt = toAt + done * toStep;
+      if (source instanceof RowTable table) {
+        source = table.rows()[sourceAt / table.rowLength()];
+        sourceAt %= table.rowLength();
+        count = fromStep == 1 ? Math.min(count, table.rowLength() - sourceAt) : 1;
+      } else if (target instanceof RowTable table) {
+        target = table.rows()[targetAt / table.rowLength()];
+        targetAt %= table.rowLength();
+        count = toStep == 1 ? Math.min(count, table.rowLength() - targetAt) : 1;
+      }
+      moves.convertRow(from, source, sourceAt, fromStep, target, targetAt, toStep, count);
+      done += count;
+    }
+  }
+
+  private int order(int axis) {
+    return order(fromStrides[axis], toStrides[axis]);
+  }
+
+  private int order(int fromStride, int toStride) {
+    return length(inSourceOrder ? fromStride : toStride);
+  }
+
+  private static int length(int stride) {
+    return stride == 0 ? Integer.MAX_VALUE : Math.abs(stride);
+  }
+
+  private void swap(int one, int other) {
+    int extent = extents[one];
+    int fromStride = fromStrides[one];
+    int toStride = toStrides[one];
+    set(one, extents[other], fromStrides[other], toStrides[other]);
+    set(other, extent, fromStride, toStride);
+  }
+
+  private void set(int axis, int extent, int fromStride, int toStride) {
+    extents[axis] = extent;
+    fromStrides[axis] = fromStride;
+    toStrides[axis] = toStride;
+  }
+}

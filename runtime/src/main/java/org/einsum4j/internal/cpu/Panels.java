@@ -1,0 +1,37 @@
+package org.einsum4j.internal.cpu;
+
+import org.einsum4j.internal.cpu.kernel.Tiles;
+
+/**
+ * How a run of adjacent columns is cut into the panels that register tiles take: as many of the
+ * widest as fit, then up to two narrower ones. A remainder of a vector or less would be slow or
+ * impossible, so it is shared out with the panel before it.
+ */
+record Panels(int widest, int full, int nextToLast, int last) {
+  /** The full panels, and the two narrower ones. */
+  static final int GROUPS = 3;
+
+  static Panels of(int run, Tiles tiles) {
+    int full = run / tiles.widest;
+    int rest = run % tiles.widest;
+    if (full == 0 || rest == 0 || rest > tiles.lanes) {
+      return new Panels(tiles.widest, full, 0, rest);
+    }
+    rest += tiles.widest;
+    int half = tiles.widest / tiles.lanes / 2 * tiles.lanes;
+    return new Panels(tiles.widest, full - 1, half, rest - half);
+  }
+
+  int width(int group) {
+    return group == 0 ? widest : group == 1 ? nextToLast : last;
+  }
+
+  int count(int group) {
+    return group == 0 ? full : Integer.signum(width(group));
+  }
+
+  /** The group's first column. */
+  int start(int group) {
+    return group == 0 ? 0 : full * widest + (group == 1 ? 0 : nextToLast);
+  }
+}

@@ -1,0 +1,144 @@
+package org.einsum4j.internal.cpu;
+
+import java.util.List;
+import org.einsum4j.internal.cpu.kernel.Tiles;
+import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Space;
+
+/**
+ * One way to bring a product's operands to the register tiles and its sums to the result.
+ *
+ * @param lead the loop of columns that vectors run along
+ */
+record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
+  /** How tiles read B. */
+  enum Columns {
+    /** Where it lies. */
+    IN_PLACE,
+    /** From packed panels, each within one run of the leading loop. */
+    PANELS,
+    /** From a packed block in which the runs are joined, since they are short. */
+    JOINED
+  }
+
+  /** A sum that is contiguous for this long gains nothing from packing. */
+  private static final int LONG_DEPTH = 96;
+
+  private static final double MOVE_CALL_CYCLES = 60;
+
+  /** Vectors in place straddle cache lines. */
+  private static final double IN_PLACE_SLOWDOWN = Tune.get("inplace", 130) / 100.0;
+
+  /** The quickest layout by estimate, with either operand as A. */
+  static ProductLayout cheapest(Matrices given, Tiles tiles) {
+    ProductLayout best = new ProductLayout(given, given.columns().get(0), Columns.JOINED);
+    double fewest = Double.MAX_VALUE;
+    for (Matrices matrices : new Matrices[] {given, given.exchanged()}) {
+      for (Loop lead : matrices.columns()) {
+        for (Columns columns : Columns.values()) {
+          ProductLayout layout = new ProductLayout(matrices, lead, columns);
+          double cycles = layout.isPossible(tiles) ? layout.cycles(tiles) : Double.MAX_VALUE;
+          if (cycles < fewest) {
+            best = layout;
+            fewest = cycles;
+          }
+        }
+      }
+    }
+    return best;
+  }
+
+  private boolean isPossible(Tiles tiles) {
+    return switch (columns) {
+      case JOINED -> true;
+      case PANELS -> lead.extent() >= tiles.lanes;
+      case IN_PLACE ->
+          lead.extent() >= tiles.lanes
+              && lead.second() == 1
+              && matrices.depth().size() == 1
+              && matrices.b().isPlain(matrices.space().type());
+    };
+  }
+
+  /** Whether tiles write to the result itself, rather than to a buffer that is then delivered. */
+  boolean isDirect() {
+    Space space = matrices.space();
+    return columns != Columns.JOINED
+        && lead.result() == 1
+        && space.scale() == null
+        && space.result().isPlain(space.type());
+  }
+
+  boolean packsA() {
+    Space space = matrices.space();
+    return !space.first().isPlain(space.type())
+        || contiguousDepth() < Math.min(LONG_DEPTH, Matrices.count(matrices.depth()));
+  }
+
+  /** For how many terms of a sum A is contiguous. */
+  int contiguousDepth() {
+    List<Loop> depth = matrices.depth();
+    int run = 1;
+    for (int n = 0; n < depth.size(); n++) {
+      if (depth.get(n).first() == run) {
+        run *= depth.get(n).extent();
+        n = -1;
+      }
+    }
+    return run;
+  }
+
+  double cycles(Tiles tiles) {
+    double m = Matrices.count(matrices.rows());
+    double n = Matrices.count(matrices.columns());
+    double k = Matrices.count(matrices.depth());
+    double passes = Math.ceil(k / tiles.deepest);
+    double cycles = tileCycles(tiles, m, n, k, passes);
+    if (columns != Columns.IN_PLACE) {
+      int run = columns == Columns.JOINED ? lead.extent() : Math.min(lead.extent(), tiles.widest);
+      cycles += MOVE_CALL_CYCLES + k * n * moving(Side.SECOND, lead.second(), run, tiles);
+    }
+    if (packsA()) {
+      Loop inner = Side.innermostFirst(matrices.depth(), Side.FIRST)[0];
+      double repeats = Math.ceil(n / 512);
+      cycles +=
+          MOVE_CALL_CYCLES
+              + m * k * repeats * moving(Side.FIRST, inner.first(), inner.extent(), tiles);
+    }
+    if (!isDirect()) {
+      double each = moving(Side.RESULT, lead.result(), lead.extent(), tiles);
+      cycles += 2 * MOVE_CALL_CYCLES + m * n * (2 * passes - 1) * (each + 1.0 / tiles.lanes);
+    }
+    return cycles * Matrices.count(matrices.batch());
+  }
+
+  private double tileCycles(Tiles tiles, double m, double n, double k, double passes) {
+    boolean joined = columns == Columns.JOINED;
+    int run = joined ? Buffer.roundUp((int) Math.min(n, 512), tiles.lanes) : lead.extent();
+    double runs = joined ? Math.max(1, n / 512) : n / run;
+    Panels panels = Panels.of(run, tiles);
+    double cycles = 0;
+    for (int group = 0; group < Panels.GROUPS; group++) {
+      if (panels.count(group) > 0) {
+        // Starting and storing a tile takes about as long as a few more terms would.
+        cycles += panels.count(group) * tiles.cycles(panels.width(group)) * (k + 8 * passes);
+      }
+    }
+    double slowdown = columns == Columns.IN_PLACE && tiles.lanes > 1 ? IN_PLACE_SLOWDOWN : 1;
+    return cycles * runs * Math.max(4, m + m % 2) * slowdown;
+  }
+
+  /**
+   * The cycles to move an element between a side and a buffer that is contiguous for {@code run}.
+   */
+  private double moving(Side side, int strideAlongRun, int run, Tiles tiles) {
+    if (strideAlongRun == 1) {
+      return MoveCost.straight(run, tiles.lanes);
+    }
+    int sideRun = 1;
+    for (List<Loop> group : List.of(matrices.rows(), matrices.columns(), matrices.depth())) {
+      sideRun = Math.max(sideRun, side.run(group));
+    }
+    return MoveCost.transposed(sideRun, run, tiles.lanes);
+  }
+}

@@ -1,0 +1,160 @@
+package org.einsum4j.internal.cpu;
+
+import java.util.Arrays;
+import org.einsum4j.internal.cpu.ProductLayout.Columns;
+import org.einsum4j.internal.cpu.kernel.Tiles;
+import org.einsum4j.internal.loops.Loop;
+
+/**
+ * How a product is cut into cache-sized blocks, and those into tasks. A block of B stays in the
+ * level 2 cache while rows of A pass by it. The cut along the depth sets the order of the sums, so
+ * it alone never depends on the number of threads.
+ */
+final class ProductPlan {
+  /** Half of a usual level 2 cache. */
+  private static final int B_BYTES = 512 << 10;
+
+  /** The size of a block of A or of sums, and of B where little of A passes by it. */
+  private static final int SMALL_BYTES = 128 << 10;
+
+  private static final int MOST_COLUMNS = 2048;
+  private static final int MOST_ROWS = 192;
+
+  /** Rows that whole tiles of either height cover. */
+  private static final int ROW_GRANULE = 12;
+
+  /** Fewer rows than this do not repay packing a block of B once more. */
+  private static final int ROWS_PER_TASK = 256;
+
+  private static final int TASKS_PER_THREAD = 8;
+  private static final double TASK_TERMS = 1 << 20;
+
+  final ProductLayout layout;
+  final boolean packsA;
+  final boolean direct;
+  final Grid batch;
+  final Grid rows;
+  final Grid columns;
+  final Grid depth;
+
+  /** Into how many tasks the boxes of rows are split. */
+  final int rowChunks;
+
+  /** Whether to finish a panel for all the rows of a box, rather than a row for all the panels. */
+  final boolean byPanel;
+
+  ProductPlan(ProductLayout layout, Tiles tiles, int splits, int threads) {
+    this.layout = layout;
+    packsA = layout.packsA();
+    direct = layout.isDirect();
+    Matrices matrices = layout.matrices();
+    int bytes = matrices.space().type().bytes();
+    double m = Matrices.count(matrices.rows());
+    double n = Matrices.count(matrices.columns());
+    double k = Matrices.count(matrices.depth());
+
+    depth = cutDepth(layout, tiles);
+    batch = cut(Side.innermostFirst(matrices.batch(), Side.values()), batchLength(m * n * k), 1);
+    int deep = depth.volume();
+    long others = splits * batch.boxes();
+
+    int block =
+        m * deep * bytes <= SMALL_BYTES
+            ? Tune.get("bsmall", SMALL_BYTES)
+            : Tune.get("bbytes", B_BYTES);
+    int wide = Math.min(block / bytes / deep, Tune.get("mostcols", MOST_COLUMNS));
+    if (others < threads && n >= m) {
+      wide = (int) Math.min(wide, n * others / threads + tiles.widest - 1);
+    }
+    columns = cutColumns(Math.max(wide / tiles.widest, 1) * tiles.widest, tiles);
+
+    int chunks = chunks(others * columns.boxes(), m, threads);
+    int tall = (int) Math.min(Tune.get("mostrows", MOST_ROWS), Math.ceil(m / chunks));
+    tall = packsA ? Math.min(tall, Tune.get("abytes", SMALL_BYTES) / bytes / deep) : tall;
+    tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
+    Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);
+    rows = cut(rowLoops, Buffer.roundUp(Math.max(tall, 1), ROW_GRANULE), ROW_GRANULE);
+    rowChunks = (int) Math.min(chunks, rows.boxes());
+    byPanel = Tune.get("bypanel", prefersPanels(tiles, deep * bytes) ? 1 : 0) == 1;
+  }
+
+  private static int batchLength(double termsEach) {
+    return (int) Math.max(1, Math.min(256, TASK_TERMS / termsEach));
+  }
+
+  private static Grid cut(Loop[] loops, int elements, int granule) {
+    int[] lengths = new BoxShape(loops).limit(BoxShape.ALL, elements).grow(Side.FIRST, Side.RESULT);
+    return new Grid(loops, lengths, granule);
+  }
+
+  private static Grid cutDepth(ProductLayout layout, Tiles tiles) {
+    Matrices matrices = layout.matrices();
+    Loop[] loops = Side.innermostFirst(matrices.depth(), Side.FIRST);
+    int deepest = Tune.get("kc", tiles.deepest);
+    if (Matrices.count(matrices.rows()) <= 48 && layout.lead().second() == 1) {
+      // B streams from memory, which is quickest along long rows.
+      deepest = Matrices.count(matrices.columns()) > 512 ? Tune.get("kcskinny", 64) : deepest;
+    } else if (layout.packsA()) {
+      // A is packed anew for each block of B, so those had better be wide.
+      deepest = Tune.get("kcpacked", deepest * 3 / 4);
+    }
+    if (layout.packsA()) {
+      BoxShape shape = new BoxShape(loops).leadWith(2 * tiles.lanes).limit(BoxShape.ALL, deepest);
+      return new Grid(loops, shape.grow(Side.FIRST, Side.SECOND), 16);
+    }
+    // A box must be one contiguous run of A: whole inner loops, and part of one more.
+    int[] lengths = new int[loops.length];
+    Arrays.fill(lengths, 1);
+    int run = 1;
+    for (int n = 0; n < loops.length && loops[n].first() == run; n++) {
+      lengths[n] = Math.max(1, Math.min(loops[n].extent(), deepest / run));
+      if (lengths[n] < loops[n].extent()) {
+        break;
+      }
+      run *= lengths[n];
+    }
+    return new Grid(loops, lengths, 1);
+  }
+
+  private Grid cutColumns(int wide, Tiles tiles) {
+    Loop[] loops = Side.innermostFirst(layout.matrices().columns(), Side.SECOND, Side.RESULT);
+    Side.moveToFront(loops, Arrays.asList(loops).indexOf(layout.lead()));
+    int[] lengths =
+        new BoxShape(loops)
+            .leadWith(tiles.widest)
+            .limit(BoxShape.ALL, wide)
+            .grow(Side.SECOND, Side.RESULT);
+    return new Grid(loops, lengths, tiles.widest);
+  }
+
+  /**
+   * Enough chunks of rows to keep the threads evenly busy, given how many tasks there are already.
+   */
+  private static int chunks(long tasks, double rows, int threads) {
+    long wanted = (long) TASKS_PER_THREAD * threads;
+    if (threads == 1 || tasks >= wanted) {
+      return 1;
+    }
+    int chunks = (int) Math.max(1, Math.min((wanted - 1) / tasks + 1, (long) rows / ROWS_PER_TASK));
+    while (tasks * chunks < wanted && tasks * chunks % threads != 0) {
+      chunks++;
+    }
+    return chunks;
+  }
+
+  private boolean prefersPanels(Tiles tiles, int depthBytes) {
+    if (layout.columns() == Columns.IN_PLACE) {
+      return true;
+    }
+    // Where the result goes on along the rows after a short run, that order writes it in sequence.
+    Loop[] across = columns.loops;
+    return direct
+        && across.length > 1
+        && depthBytes * Math.min(tiles.widest, across[0].extent()) <= 32 << 10
+        && Math.abs(rows.loops[0].result()) < Math.abs(across[1].result());
+  }
+
+  long tasks(int splits) {
+    return splits * batch.boxes() * columns.boxes() * rowChunks;
+  }
+}

@@ -1,0 +1,124 @@
+package org.einsum4j.internal.cpu;
+
+import org.einsum4j.internal.cpu.kernel.Kernels;
+import org.einsum4j.internal.cpu.kernel.Moves;
+import org.einsum4j.internal.cpu.kernel.Tiles;
+import org.einsum4j.internal.loops.Operand;
+import org.einsum4j.internal.loops.Space;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's buffers and position in a {@link Product}. */
+final class ProductWorker implements AutoCloseable {
+  private final Space space;
+  private final Tiles tiles;
+  private final Buffer buffer;
+  private final Grid.Box batch;
+  private final Grid.Box rows;
+  private final Grid.Box columns;
+  private final Grid.Box depth;
+  private final RowFeed a;
+  private final ColumnFeed b;
+  private final @Nullable Delivery delivery;
+
+  /** Where each product of the batch's box starts. */
+  private final int[] aStarts;
+
+  private final int[] bStarts;
+  private final int[] cStarts;
+
+  private boolean columnsReshaped;
+  private boolean rowsReshaped;
+  private int sumsRow;
+
+  ProductWorker(ProductPlan plan, Kernels kernels) {
+    space = plan.layout.matrices().space();
+    tiles = kernels.tiles(space.type(), space.semiring());
+    tiles.byPanel = plan.byPanel;
+    Moves moves = kernels.moves(space.type());
+    int sums = plan.direct ? 0 : plan.rows.volume() * ColumnFeed.longestRow(plan, tiles);
+    buffer =
+        Buffer.take(
+            space.type(),
+            moves,
+            RowFeed.room(plan, tiles),
+            ColumnFeed.room(plan, tiles),
+            sums,
+            sums);
+    a = new RowFeed(plan, tiles, moves, buffer);
+    b = new ColumnFeed(plan, tiles, moves, buffer);
+    Operand c = plan.direct ? space.result() : buffer.carve(sums);
+    tiles.c = c.storage();
+    tiles.cAt = c.offset();
+    delivery =
+        plan.direct
+            ? null
+            : new Delivery(
+                space, moves, kernels.rows(space.type(), space.semiring()), c, buffer.carve(sums));
+    batch = plan.batch.cursor();
+    rows = plan.rows.cursor();
+    columns = plan.columns.cursor();
+    depth = plan.depth.cursor();
+    aStarts = new int[plan.batch.volume()];
+    bStarts = new int[aStarts.length];
+    cStarts = new int[aStarts.length];
+  }
+
+  void moveTo(long batchBox, long columnBox) {
+    if (batch.moveTo(batchBox)) {
+      batch.listOffsets(Side.FIRST, 0, aStarts);
+      batch.listOffsets(Side.SECOND, 0, bStarts);
+      batch.listOffsets(Side.RESULT, 0, cStarts);
+    }
+    columnsReshaped |= columns.moveTo(columnBox);
+  }
+
+  /**
+   * Multiplies ranges of the boxes of rows and of depth, into the result so far from its offset.
+   */
+  void multiply(long fromRows, long toRows, long fromDepth, long toDepth, int resultAt) {
+    for (int n = 0, products = batch.volume(); n < products; n++) {
+      for (long depthBox = fromDepth; depthBox < toDepth; depthBox++) {
+        if (depth.moveTo(depthBox) || columnsReshaped) {
+          reshapeColumns();
+        }
+        b.fetch(batch.second + bStarts[n] + columns.second + depth.second);
+        int aAt = batch.first + aStarts[n] + depth.first;
+        int cAt = resultAt + batch.result + cStarts[n] + columns.result;
+        for (long rowBox = fromRows; rowBox < toRows; rowBox++) {
+          multiplyRows(rowBox, aAt, cAt, depthBox > fromDepth || space.accumulate());
+        }
+      }
+    }
+  }
+
+  private void reshapeColumns() {
+    b.reshape(columns, depth);
+    sumsRow = Buffer.roundUp(columns.volume(), tiles.lanes);
+    columnsReshaped = false;
+    rowsReshaped = true;
+  }
+
+  private void multiplyRows(long rowBox, int aAt, int cAt, boolean accumulate) {
+    if (rows.moveTo(rowBox) || rowsReshaped) {
+      rowsReshaped = false;
+      a.reshape(rows, depth, sumsRow);
+      if (delivery != null) {
+        delivery.clear().axes(columns, 1).axes(rows, sumsRow);
+      }
+    }
+    a.fetch(aAt + rows.first);
+    if (delivery == null) {
+      tiles.cAt = space.result().offset() + cAt + rows.result;
+      tiles.accumulate = accumulate;
+      tiles.multiply();
+    } else {
+      tiles.multiply();
+      delivery.deliver(tiles.rows * sumsRow, cAt + rows.result, accumulate);
+    }
+  }
+
+  @Override
+  public void close() {
+    buffer.close();
+  }
+}

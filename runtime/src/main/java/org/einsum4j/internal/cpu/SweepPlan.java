@@ -1,0 +1,186 @@
+package org.einsum4j.internal.cpu;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Operand;
+import org.einsum4j.internal.loops.Space;
+
+/**
+ * How {@link Sweep} cuts a step into blocks. It follows from shapes and strides alone, never from
+ * the number of threads, and so does the order of every sum.
+ */
+final class SweepPlan {
+  private static final int BLOCK_TERMS = 1 << 16;
+  private static final int ROW_BYTES = 16 << 10;
+  private static final int SUMS_BYTES = 16 << 10;
+  private static final int STAGE_BYTES = 128 << 10;
+
+  /** The most rows that are added one after another before their sum joins a larger one. */
+  private static final int CHAIN = 256;
+
+  /** A sum is split until the step has this many tasks. */
+  private static final int TASKS = 64;
+
+  private static final double ROW_CYCLES = 25;
+  private static final double STRIDED_CYCLES = 1.6;
+
+  /** All the loops. The first is the row. */
+  final Loop[] loops;
+
+  final Grid kept;
+  final Grid summed;
+
+  /** Whether each operand's block is first copied, to convert it or to make its rows contiguous. */
+  final boolean stagesFirst;
+
+  final boolean stagesSecond;
+
+  /** Whether rows go straight to the result, with no buffer of sums. */
+  final boolean direct;
+
+  /** Into how many tasks the blocks of one sum are split. */
+  final int splits;
+
+  SweepPlan(Space space, int lanes) {
+    Side[] large = largeSides(space);
+    loops = Side.innermostFirst(space.loops(), large);
+    boolean stages = false;
+    if (loops.length > 0) {
+      int row = 0;
+      for (int n = 1; n < loops.length; n++) {
+        row = termCycles(space, loops[n], lanes) < termCycles(space, loops[row], lanes) ? n : row;
+      }
+      Side.moveToFront(loops, row);
+      stages = simdCycles(space, loops[0], lanes) < STRIDED_CYCLES;
+    }
+    Operand second = space.second();
+    stagesFirst = !space.first().isPlain(space.type()) || (stages && strided(loops[0].first()));
+    stagesSecond =
+        second != null && (!second.isPlain(space.type()) || (stages && strided(loops[0].second())));
+    direct =
+        second != null
+            && loops.length > 0
+            && loops[0].result() == 1
+            && moving(Side.RESULT) == (1L << loops.length) - 1
+            && space.scale() == null
+            && space.result().isPlain(space.type());
+    int[] lengths = shape(space.type().bytes(), lanes).grow(large);
+    kept = grid(lengths, false);
+    summed = grid(lengths, true);
+    double worthwhile = Math.min(space.terms() / BLOCK_TERMS, TASKS) / (double) kept.boxes();
+    splits = (int) Math.max(1, Math.min(worthwhile, (double) summed.boxes()));
+  }
+
+  /** The sides that come from memory. The small ones stay in cache however they are walked. */
+  private static Side[] largeSides(Space space) {
+    double largest = 0;
+    for (Side side : Side.values()) {
+      largest = Math.max(largest, side.elements(space.loops()));
+    }
+    List<Side> large = new ArrayList<>(3);
+    for (Side side : Side.values()) {
+      if (side.elements(space.loops()) * 4 >= largest) {
+        large.add(side);
+      }
+    }
+    return large.toArray(new Side[0]);
+  }
+
+  /** An estimate for the whole step. */
+  static double cycles(Space space, int lanes) {
+    double fewest = Double.MAX_VALUE;
+    for (Loop row : space.loops()) {
+      fewest = Math.min(fewest, termCycles(space, row, lanes));
+    }
+    return fewest * space.terms();
+  }
+
+  private static double termCycles(Space space, Loop row, int lanes) {
+    return Math.min(simdCycles(space, row, lanes), STRIDED_CYCLES) + overhead(space, row, lanes);
+  }
+
+  /** The cycles a term takes in SIMD rows along the loop, with the copies that they need. */
+  private static double simdCycles(Space space, Loop row, int lanes) {
+    if (row.extent() < lanes) {
+      return STRIDED_CYCLES;
+    }
+    return 1.0 / lanes
+        + transposing(space, Side.FIRST, row, lanes)
+        + transposing(space, Side.SECOND, row, lanes);
+  }
+
+  private static double overhead(Space space, Loop row, int lanes) {
+    double perRow = row.isSummed() ? 2 * ROW_CYCLES : ROW_CYCLES;
+    return perRow / Math.min(row.extent(), 512) + transposing(space, Side.RESULT, row, lanes);
+  }
+
+  private static double transposing(Space space, Side side, Loop row, int lanes) {
+    if (!strided(side.stride(row))) {
+      return 0;
+    }
+    double share = Math.max(side.elements(space.loops()) / space.terms(), 1.0 / 16);
+    return share * MoveCost.transposed(side.run(space.loops()), row.extent(), lanes);
+  }
+
+  private static boolean strided(int stride) {
+    return stride != 0 && stride != 1;
+  }
+
+  private BoxShape shape(int bytes, int lanes) {
+    BoxShape shape =
+        new BoxShape(loops)
+            .leadWith(Math.max(64, 4 * lanes))
+            .limit(BoxShape.ALL, Tune.get("sterms", BLOCK_TERMS))
+            .limit(1, Tune.get("srow", ROW_BYTES) / bytes)
+            .limit(~moving(Side.RESULT) & ~1, CHAIN);
+    int stage = Tune.get("sstage", STAGE_BYTES) / bytes;
+    if (stagesFirst) {
+      shape.limit(moving(Side.FIRST), stage);
+    }
+    if (stagesSecond) {
+      shape.limit(moving(Side.SECOND), stage);
+    }
+    if (!direct) {
+      boolean sums = moving(Side.RESULT) != (1L << loops.length) - 1;
+      shape.limit(moving(Side.RESULT), sums ? Tune.get("ssums", SUMS_BYTES) / bytes : stage);
+    }
+    return shape;
+  }
+
+  /** The loops that move through a side, as bits. */
+  private long moving(Side side) {
+    long bits = 0;
+    for (int n = 0; n < loops.length; n++) {
+      bits |= side.stride(loops[n]) == 0 ? 0 : 1L << n;
+    }
+    return bits;
+  }
+
+  private Grid grid(int[] lengths, boolean ofSummed) {
+    Loop[] chosen = new Loop[loops.length];
+    int[] chosenLengths = new int[loops.length];
+    int count = 0;
+    for (int n = 0; n < loops.length; n++) {
+      if (loops[n].isSummed() == ofSummed) {
+        chosen[count] = loops[n];
+        chosenLengths[count++] = lengths[n];
+      }
+    }
+    return new Grid(Arrays.copyOf(chosen, count), chosenLengths, 16);
+  }
+
+  /** A bound on the elements of a side in any block. */
+  int blockElements(Side side) {
+    return elements(kept, side) * elements(summed, side);
+  }
+
+  private static int elements(Grid grid, Side side) {
+    int elements = 1;
+    for (int n = 0; n < grid.loops.length; n++) {
+      elements *= side.stride(grid.loops[n]) == 0 ? 1 : grid.longest(n);
+    }
+    return elements;
+  }
+}

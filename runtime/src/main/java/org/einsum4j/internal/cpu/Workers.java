@@ -1,0 +1,180 @@
+package org.einsum4j.internal.cpu;
+
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one pool of daemon threads. A caller works on its own job and only invites the pool to join,
+ * so it never waits for a thread to come free, and no use of the pool can deadlock.
+ */
+public final class Workers {
+  /** Long enough to bridge the steps of a plan, and calls in a loop. */
+  private static final long SPIN_NANOS = 200_000;
+
+  /** An idle thread ends, so that a server can unload the library. */
+  private static final long RETIRE_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final Queue<Invitation> INVITATIONS = new ConcurrentLinkedQueue<>();
+  private static final Queue<Thread> SLEEPING = new ConcurrentLinkedQueue<>();
+  private static final AtomicInteger LIVING = new AtomicInteger();
+  private static final AtomicInteger SPINNING = new AtomicInteger();
+
+  private Workers() {}
+
+  /** How many threads a call may use at most, its own included. */
+  public static int available() {
+    return CORES;
+  }
+
+  static void share(Job job, int helpers) {
+    Invitation invitation = new Invitation(job, helpers);
+    INVITATIONS.add(invitation);
+    try {
+      for (int wanted = helpers - SPINNING.get(); wanted > 0 && wakeOrStartOne(); ) {
+        wanted--;
+      }
+      invitation.work();
+    } finally {
+      INVITATIONS.remove(invitation);
+      invitation.close();
+    }
+  }
+
+  private static boolean wakeOrStartOne() {
+    Thread sleeper = SLEEPING.poll();
+    if (sleeper != null) {
+      LockSupport.unpark(sleeper);
+      return true;
+    }
+    int living = LIVING.get();
+    if (living >= CORES - 1 || !LIVING.compareAndSet(living, living + 1)) {
+      return false;
+    }
+    Thread thread = new Thread(null, new Worker(), "einsum4j-" + (living + 1), 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    thread.start();
+    return true;
+  }
+
+  private static final class Worker implements Runnable {
+    @Override
+    public void run() {
+      try {
+        while (true) {
+          if (!helpSomebody() && !spinUntilInvited() && !sleepUntilInvited()) {
+            return;
+          }
+        }
+      } finally {
+        LIVING.decrementAndGet();
+      }
+    }
+
+    private static boolean helpSomebody() {
+      Invitation invitation = INVITATIONS.peek();
+      if (invitation == null) {
+        return false;
+      }
+      if (!invitation.help()) {
+        INVITATIONS.remove(invitation);
+      }
+      return true;
+    }
+
+    private static boolean spinUntilInvited() {
+      SPINNING.incrementAndGet();
+      long start = System.nanoTime();
+      while (INVITATIONS.isEmpty() && System.nanoTime() - start < SPIN_NANOS) {
+        Thread.onSpinWait();
+      }
+      SPINNING.decrementAndGet();
+      return !INVITATIONS.isEmpty();
+    }
+
+    private static boolean sleepUntilInvited() {
+      long start = System.nanoTime();
+      SLEEPING.add(Thread.currentThread());
+      if (INVITATIONS.isEmpty()) {
+        Thread.interrupted(); // A stray interrupt would keep the thread from ever parking.
+        LockSupport.parkNanos(RETIRE_NANOS);
+      }
+      boolean called = !SLEEPING.remove(Thread.currentThread());
+      return called || System.nanoTime() - start < RETIRE_NANOS;
+    }
+  }
+
+  /** A job, open to some helpers until its caller closes it. */
+  private static final class Invitation {
+    private static final int CLOSED = Integer.MIN_VALUE;
+
+    private final Job job;
+    private final Thread caller = Thread.currentThread();
+    private final AtomicInteger places;
+
+    /** The helpers at work, plus {@link #CLOSED} once no more may start. */
+    private final AtomicInteger busy = new AtomicInteger();
+
+    private volatile boolean callerParks;
+    private volatile @Nullable Throwable failure;
+
+    Invitation(Job job, int places) {
+      this.job = job;
+      this.places = new AtomicInteger(places);
+    }
+
+    void work() {
+      try {
+        job.work();
+      } catch (RuntimeException | Error e) {
+        failure = e;
+        job.cancel();
+      }
+    }
+
+    /** Works on the job, unless it has all its helpers or is closed. */
+    boolean help() {
+      if (places.getAndDecrement() <= 0) {
+        return false;
+      }
+      boolean open = busy.getAndIncrement() >= 0;
+      if (open) {
+        work();
+      }
+      if (busy.decrementAndGet() == CLOSED && callerParks) {
+        LockSupport.unpark(caller);
+      }
+      return open;
+    }
+
+    /** Waits out the helpers even if interrupted, since they write to the caller's arrays. */
+    void close() {
+      busy.addAndGet(CLOSED);
+      boolean interrupted = false;
+      long start = System.nanoTime();
+      while (busy.get() != CLOSED) {
+        if (callerParks) {
+          LockSupport.park(this);
+          interrupted |= Thread.interrupted();
+        } else {
+          Thread.onSpinWait();
+          callerParks = System.nanoTime() - start > SPIN_NANOS;
+        }
+      }
+      if (interrupted) {
+        caller.interrupt();
+      }
+      Throwable thrown = failure;
+      if (thrown instanceof RuntimeException exception) {
+        throw exception;
+      } else if (thrown instanceof Error error) {
+        throw error;
+      }
+    }
+  }
+}

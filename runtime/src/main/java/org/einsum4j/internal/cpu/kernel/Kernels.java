@@ -1,0 +1,25 @@
+package org.einsum4j.internal.cpu.kernel;
+
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.memory.ElementType;
+
+/** A family of kernels: the plain ones, or those on the Vector API. */
+public interface Kernels {
+  /** Below this many terms plain kernels are as quick, and need no loading or warming. */
+  int SIMD_TERMS = 1024;
+
+  /** The family for a step of that many terms. */
+  static Kernels forWork(double terms) {
+    return terms < SIMD_TERMS ? PlainKernels.INSTANCE : Hardware.BEST_KERNELS;
+  }
+
+  /** The elements that one instruction handles. */
+  int lanes(ElementType type);
+
+  Moves moves(ElementType type);
+
+  Rows rows(ElementType type, Semiring semiring);
+
+  /** A new multiplier, for one thread. */
+  Tiles tiles(ElementType type, Semiring semiring);
+}

@@ -1,0 +1,35 @@
+package org.einsum4j.internal.cpu.kernel;
+
+import org.einsum4j.internal.loops.Operand;
+
+/** Copies into arrays of one element type. Positions and steps count elements. */
+public interface Moves {
+  /** Copies {@code rows} rows of {@code count} elements from an array of the same type. */
+  void copyPlane(
+      Object from,
+      int fromAt,
+      int fromStep,
+      int fromRowStep,
+      Object to,
+      int toAt,
+      int toStep,
+      int toRowStep,
+      int count,
+      int rows);
+
+  /** Copies a row from an array whose elements are to be taken as {@code kind} says. */
+  void convertRow(
+      Operand kind,
+      Object from,
+      int fromAt,
+      int fromStep,
+      Object to,
+      int toAt,
+      int toStep,
+      int count);
+
+  /** A guess at how far into a scratch array a cache line starts. It may overwrite the array. */
+  default int bytesToCacheLine(Object array) {
+    return 0;
+  }
+}

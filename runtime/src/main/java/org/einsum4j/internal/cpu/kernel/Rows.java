@@ -1,0 +1,48 @@
+package org.einsum4j.internal.cpu.kernel;
+
+/**
+ * Arithmetic on rows of {@code n} elements in one type and semiring, whose sum and product {@code
+ * +} and {@code *} stand for here. Rows are contiguous unless they have a step. {@code y} may be
+ * {@code a}, at the same position.
+ */
+public interface Rows {
+  /** {@code y[i] = 0}. */
+  void clear(Object y, int yAt, int n);
+
+  /** {@code y[i] += a[i]}. */
+  void add(Object a, int aAt, Object y, int yAt, int n);
+
+  /** {@code y[0] += a[i]}. */
+  void sum(Object a, int aAt, Object y, int yAt, int n);
+
+  /** {@code y[i] = a[i] * b[i]}. */
+  void multiply(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
+
+  /** {@code y[i] += a[i] * b[i]}. */
+  void multiplyAdd(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
+
+  /** {@code y[i] = a[i] * b[0]}. */
+  void scale(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
+
+  /** {@code y[i] += a[i] * b[0]}. */
+  void scaleAdd(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
+
+  /** {@code y[0] += a[i] * b[i]}. */
+  void dot(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
+
+  /** {@code y[i * yStep] += a[i * aStep]}, where {@code yStep} is 0 or 1. */
+  void addStrided(Object a, int aAt, int aStep, Object y, int yAt, int yStep, int n);
+
+  /** {@code y[i * yStep] += a[i * aStep] * b[i * bStep]}, where {@code yStep} is 0 or 1. */
+  void multiplyAddStrided(
+      Object a,
+      int aAt,
+      int aStep,
+      Object b,
+      int bAt,
+      int bStep,
+      Object y,
+      int yAt,
+      int yStep,
+      int n);
+}

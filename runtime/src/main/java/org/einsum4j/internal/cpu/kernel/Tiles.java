@@ -1,0 +1,69 @@
+package org.einsum4j.internal.cpu.kernel;
+
+/**
+ * One thread's multiplier of cache-sized blocks: {@code C = A B}, or {@code C += A B}. The caller
+ * describes the block in the fields, and changes only those that differ for the next one. All
+ * positions count elements.
+ *
+ * <p>A's rows lie anywhere, and are contiguous along the depth. B and C are cut into panels of
+ * columns, and are contiguous along those.
+ */
+public abstract class Tiles {
+  /** How many rows past the last a tile may cover. Both tables repeat the last row for them. */
+  public static final int SPARE_ROWS = 5;
+
+  public Object a = this;
+  public Object b = this;
+  public Object c = this;
+  public int aAt;
+  public int bAt;
+  public int cAt;
+  public int depth;
+  public boolean accumulate;
+
+  /** Whether to finish a panel for all rows, rather than some rows for all panels. */
+  public boolean byPanel;
+
+  public int rows;
+
+  /** Where each row starts, from {@link #aAt} and {@link #cAt}. */
+  public int[] aRows = {};
+
+  public int[] cRows = {};
+
+  public int panels;
+
+  /** Where each panel starts, from {@link #bAt} and from the start of a row of C. */
+  public int[] bPanels = {};
+
+  public int[] cPanels = {};
+
+  /** Each panel's columns, from {@link #lanes} to {@link #widest}. */
+  public int[] widths = {};
+
+  /** Each panel's stride along the depth of B. */
+  public int[] bSteps = {};
+
+  /** The elements in a vector. */
+  public final int lanes;
+
+  public final int widest;
+
+  /** The depth of block that suits these tiles. */
+  public final int deepest;
+
+  /** How much longer a term takes than one real multiply-add. */
+  public final double effort;
+
+  protected Tiles(int lanes, int widest, int deepest, double effort) {
+    this.lanes = lanes;
+    this.widest = widest;
+    this.deepest = deepest;
+    this.effort = effort;
+  }
+
+  /** Rough cycles for one term in each column of a panel of that width, in one row. */
+  public abstract double cycles(int width);
+
+  public abstract void multiply();
+}

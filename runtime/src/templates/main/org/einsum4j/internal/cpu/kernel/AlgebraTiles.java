@@ -1,0 +1,115 @@
+// #expand algebras
+package org.einsum4j.internal.cpu.kernel;
+
+import java.util.Arrays;
+
+/**
+ * Block products of $Type$ elements in the $SEMIRING$ semiring, in the one form that HotSpot
+ * vectorises by itself: every row is an array of its own, indexed by the bare column.
+ */
+final class $Algebra$Tiles extends Tiles {
+  /** Rows of sums updated in one pass. A complex row of A takes two: one for each of its parts. */
+  private static final int SUMS = 4;
+
+  private static final int WIDEST = 512;
+
+  private $type$[][] panel = {};
+  private $type$[][] sums = {{}};
+
+  $Algebra$Tiles() {
+    super(1, WIDEST / $parts$, 128, 1);
+  }
+
+  @Override
+  public double cycles(int width) {
+    return 6 + 0.12 * width * $parts$ * $parts$;
+  }
+
+  @Override
+  public void multiply() {
+    for (int p = 0; p < panels; p++) {
+      int length = widths[p] * $parts$;
+      if (panel.length < depth || sums[0].length < length) {
+        int longest = Math.max(length, sums[0].length);
+        panel = new $type$[Math.max(depth, panel.length)][longest];
+        sums = new $type$[SUMS][longest];
+      }
+      for (int k = 0; k < depth; k++) {
+        System.arraycopy(b, (bAt + bPanels[p] + k * bSteps[p]) * $parts$, panel[k], 0, length);
+      }
+      for (int row = 0; row < rows; row += SUMS / $parts$) {
+        sumRows(row, length);
+        for (int r = 0; r < Math.min(SUMS / $parts$, rows - row); r++) {
+          store(r, (cAt + cRows[row + r] + cPanels[p]) * $parts$, length);
+        }
+      }
+    }
+  }
+
+  private void sumRows(int row, int length) {
+    $type$[] left = ($type$[]) a;
+    // #for s < 4
+    int at$s$ = (aAt + aRows[row + $s$ / $parts$]) * $parts$ + $s$ % $parts$;
+    Arrays.fill(sums[$s$], 0, length, $zero$);
+    // #end
+    int k = 0;
+    for (; k + 1 < depth; k += 2) {
+      addTwo(left, at0, at1, at2, at3, k, length);
+    }
+    if (k < depth) {
+      // #for s < 4
+      addOne(left[at$s$ + k * $parts$], panel[k], sums[$s$], length);
+      // #end
+    }
+  }
+
+  private void addTwo($type$[] left, int at0, int at1, int at2, int at3, int k, int length) {
+    $type$[] upper = panel[k];
+    $type$[] lower = panel[k + 1];
+    // #for s < 4
+    $type$[] sums$s$ = sums[$s$];
+    $type$ x$s$ = left[at$s$ + k * $parts$];
+    $type$ y$s$ = left[at$s$ + (k + 1) * $parts$];
+    // #end
+    for (int j = 0; j < length; j++) {
+      $type$ u = upper[j];
+      $type$ v = lower[j];
+      // #for s < 4
+      sums$s$[j] = term(y$s$, v, term(x$s$, u, sums$s$[j]));
+      // #end
+    }
+  }
+
+  private static void addOne($type$ x, $type$[] right, $type$[] sum, int length) {
+    for (int j = 0; j < length; j++) {
+      sum[j] = term(x, right[j], sum[j]);
+    }
+  }
+
+  private static $type$ term($type$ x, $type$ y, $type$ sum) {
+    // #if fused
+    return Fma.of(x, y, sum);
+    // #else
+    return $add$(sum, $multiply$(x, y));
+    // #end
+  }
+
+  private void store(int r, int at, int length) {
+    $type$[] result = ($type$[]) c;
+    $type$[] sum = sums[r * $parts$];
+    // #if complex
+    $type$[] timesI = sums[r * 2 + 1];
+    for (int j = 0; j < length; j += 2) {
+      sum[j] -= timesI[j + 1];
+      sum[j + 1] += timesI[j];
+    }
+    // #end
+    if (accumulate) {
+      for (int j = 0; j < length; j++) {
+        result[at + j] = $add$(result[at + j], sum[j]);
+      }
+    } else {
+      System.arraycopy(sum, 0, result, at, length);
+    }
+  }
+}

@@ -1,0 +1,189 @@
+// #expand types
+package org.einsum4j.internal.cpu.kernel;
+
+import org.einsum4j.internal.loops.Operand;
+
+/** Copies into $Type$ elements, without SIMD. */
+@SuppressWarnings("cast") // One line of the template serves every pair of types.
+public class $Type$Moves implements Moves {
+  /** From this length a call to {@code System.arraycopy} beats a loop. */
+  private static final int LONG_ROW = 12;
+
+  /** A strided row stays this short, so that its cache lines are still there for the next one. */
+  private static final int STRIDED_ROW = 64;
+
+  protected $Type$Moves() {}
+
+  @Override
+  public void copyPlane(
+      Object from,
+      int fromAt,
+      int fromStep,
+      int fromRowStep,
+      Object to,
+      int toAt,
+      int toStep,
+      int toRowStep,
+      int count,
+      int rows) {
+    $type$[] source = ($type$[]) from;
+    $type$[] target = ($type$[]) to;
+    if (fromStep == 1 && toStep == 1 && count >= LONG_ROW) {
+      for (int row = 0; row < rows; row++) {
+        int sourceAt = (fromAt + row * fromRowStep) * $parts$;
+        int targetAt = (toAt + row * toRowStep) * $parts$;
+        System.arraycopy(source, sourceAt, target, targetAt, count * $parts$);
+      }
+    } else if (count < 8 ? rows > count : rows >= 8 && toRowStep == 1) {
+      strided(source, fromAt, fromRowStep, fromStep, target, toAt, toRowStep, toStep, rows, count);
+    } else {
+      strided(source, fromAt, fromStep, fromRowStep, target, toAt, toStep, toRowStep, count, rows);
+    }
+  }
+
+  private static void strided(
+      $type$[] from,
+      int fromAt,
+      int fromStep,
+      int fromRowStep,
+      $type$[] to,
+      int toAt,
+      int toStep,
+      int toRowStep,
+      int count,
+      int rows) {
+    int piece = Math.abs(fromStep) + Math.abs(toStep) < 16 ? 16 * STRIDED_ROW : STRIDED_ROW;
+    for (int start = 0; start < count; start += piece) {
+      int n = Math.min(piece, count - start);
+      int sourceAt = fromAt + start * fromStep;
+      int targetAt = toAt + start * toStep;
+      int row = 0;
+      // #if !complex
+      for (; toStep == 1 && fromRowStep == 1 && row + 4 <= rows; row += 4) {
+        unzip(from, sourceAt + row, fromStep, to, targetAt + row * toRowStep, toRowStep, n);
+      }
+      // #end
+      for (; row < rows; row++) {
+        copyRow(
+            from,
+            sourceAt + row * fromRowStep,
+            fromStep,
+            to,
+            targetAt + row * toRowStep,
+            toStep,
+            n);
+      }
+    }
+  }
+
+  // #if !complex
+  /** Deals groups of four neighbours out to four contiguous rows. */
+  private static void unzip(
+      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toRowStep, int n) {
+    int to1 = toAt + toRowStep;
+    int to2 = to1 + toRowStep;
+    int to3 = to2 + toRowStep;
+    for (int i = 0, at = fromAt; i < n; i++, at += fromStep) {
+      $type$ fourth = from[at + 3];
+      $type$ first = from[at];
+      $type$ second = from[at + 1];
+      $type$ third = from[at + 2];
+      to[toAt + i] = first;
+      to[to1 + i] = second;
+      to[to2 + i] = third;
+      to[to3 + i] = fourth;
+    }
+  }
+
+  // #end
+
+  private static void copyRow(
+      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int n) {
+    // #if complex
+    for (int i = 0; i < n; i++) {
+      to[2 * (toAt + i * toStep)] = from[2 * (fromAt + i * fromStep)];
+      to[2 * (toAt + i * toStep) + 1] = from[2 * (fromAt + i * fromStep) + 1];
+    }
+    // #else
+    // A step of 1 in the source lets the compiler lift that array's bounds checks out of the loop.
+    if (toStep == 1) {
+      for (int i = 0, at = fromAt; i < n; i++, at += fromStep) {
+        to[toAt + i] = from[at];
+      }
+    } else if (fromStep == 1) {
+      for (int i = 0, at = toAt; i < n; i++, at += toStep) {
+        to[at] = from[fromAt + i];
+      }
+    } else {
+      for (int i = 0; i < n; i++) {
+        to[toAt + i * toStep] = from[fromAt + i * fromStep];
+      }
+    }
+    // #end
+  }
+
+  @Override
+  public void convertRow(
+      Operand kind,
+      Object from,
+      int fromAt,
+      int fromStep,
+      Object to,
+      int toAt,
+      int toStep,
+      int count) {
+    $type$[] target = ($type$[]) to;
+    switch (kind.type()) {
+      // #each types as From where FromType=$Type$ or !narrow and !Fromcomplex or complex
+      case $FromTYPE$ -> {
+        // #if FromType=$Type$ and !complex
+        copyPlane(from, fromAt, fromStep, 0, target, toAt, toStep, 0, count, 1);
+        // #else
+        from$FromType$(kind, ($Fromtype$[]) from, fromAt, fromStep, target, toAt, toStep, count);
+        // #end
+      }
+      // #end
+      default -> throw new IllegalArgumentException("no cast from " + kind.type() + " to $TYPE$");
+    }
+  }
+
+  // #each types as From where !narrow and !Fromcomplex and !FromType=$Type$ or complex
+  @SuppressWarnings("UnusedVariable") // Only some types have marks to read from the operand.
+  private static void from$FromType$(
+      Operand kind,
+      $Fromtype$[] from,
+      int fromAt,
+      int fromStep,
+      $type$[] to,
+      int toAt,
+      int toStep,
+      int n) {
+    // #if Fromcomplex
+    $type$ sign = kind.conjugate() ? -1 : 1;
+    for (int i = 0; i < n; i++) {
+      int at = 2 * (fromAt + i * fromStep);
+      to[2 * (toAt + i * toStep)] = ($type$) from[at];
+      to[2 * (toAt + i * toStep) + 1] = sign * ($type$) from[at + 1];
+    }
+    // #else
+    // #if Fromnarrow
+    int mask = kind.unsigned() ? (1 << $FromType$.SIZE) - 1 : -1;
+    // #end
+    // #if !complex
+    if (fromStep == 1 && toStep == 1) {
+      for (int i = 0; i < n; i++) {
+        to[toAt + i] = ($type$) $Fromwiden$(from[fromAt + i]);
+      }
+      return;
+    }
+    // #end
+    for (int i = 0; i < n; i++) {
+      to[(toAt + i * toStep) * $parts$] = ($type$) $Fromwiden$(from[fromAt + i * fromStep]);
+      // #if complex
+      to[(toAt + i * toStep) * 2 + 1] = 0;
+      // #end
+    }
+    // #end
+  }
+  // #end
+}
