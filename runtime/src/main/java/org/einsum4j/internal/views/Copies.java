@@ -2,6 +2,9 @@ package org.einsum4j.internal.views;
 
 import java.util.Arrays;
 import org.einsum4j.ShapeException;
+import org.einsum4j.internal.cpu.Copier;
+import org.einsum4j.internal.cpu.Workers;
+import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 
@@ -63,31 +66,9 @@ public final class Copies {
       return;
     }
     if (location(from) == HEAP && location(to) == HEAP) {
-      copyPlainly(from, to);
+      Copier.copy(Space.copying(from, to), Workers.available());
     } else {
       GpuStorage.copy(from, to);
-    }
-  }
-
-  // Until the tuned copier is there.
-  private static void copyPlainly(View from, View to) {
-    int parts = from.type().parts();
-    for (long n = 0, size = Shapes.size(to.shape()); n < size; n++) {
-      int source = from.offset();
-      int target = to.offset();
-      long rest = n;
-      for (int axis = to.shape().length - 1; axis >= 0; rest /= to.shape()[axis--]) {
-        source += (int) (rest % to.shape()[axis]) * from.strides()[axis];
-        target += (int) (rest % to.shape()[axis]) * to.strides()[axis];
-      }
-      if (from.type() == to.type()) {
-        System.arraycopy(from.storage(), source * parts, to.storage(), target * parts, parts);
-      } else if (to.storage() instanceof float[] floats) {
-        floats[target] = (float) java.lang.reflect.Array.getDouble(from.storage(), source);
-      } else {
-        ((double[]) to.storage())[target] =
-            java.lang.reflect.Array.getDouble(from.storage(), source);
-      }
     }
   }
 }
