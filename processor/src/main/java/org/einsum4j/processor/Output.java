@@ -1,17 +1,34 @@
 package org.einsum4j.processor;
 
+import static javax.tools.StandardLocation.SOURCE_OUTPUT;
+
 import java.io.IOException;
 import java.io.Writer;
 import javax.annotation.processing.Filer;
 import javax.lang.model.element.TypeElement;
+import javax.tools.FileObject;
 import org.einsum4j.processor.model.KernelType;
+import org.einsum4j.processor.ptx.PtxModule;
+import org.einsum4j.processor.source.GeneratedFiles;
+import org.einsum4j.processor.source.ImplWriter;
 
 /** Writes the files of a checked type. Each names its origin, which keeps Gradle incremental. */
 record Output(Filer filer, Options options) {
 
   void write(KernelType type, TypeElement origin) throws IOException {
-    try (Writer file = filer.createSourceFile(type.implCanonicalName(), origin).openWriter()) {
-      file.write("");
+    GeneratedFiles files = ImplWriter.write(type, options.cuda());
+    write(filer.createSourceFile(type.implCanonicalName(), origin), files.java());
+    if (options.emitPtx()) {
+      for (PtxModule module : files.ptx()) {
+        String name = type.implName() + "_" + module.name() + ".ptx";
+        write(filer.createResource(SOURCE_OUTPUT, type.packageName(), name, origin), module.text());
+      }
+    }
+  }
+
+  private static void write(FileObject file, String text) throws IOException {
+    try (Writer writer = file.openWriter()) {
+      writer.write(text);
     }
   }
 }

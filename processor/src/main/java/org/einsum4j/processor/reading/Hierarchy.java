@@ -41,6 +41,13 @@ final class Hierarchy {
     return supertypes;
   }
 
+  /** The fields and member types, declared or inherited. */
+  Stream<? extends Element> fieldsAndTypes() {
+    return lineage.stream()
+        .flatMap(type -> type.getEnclosedElements().stream())
+        .filter(member -> !(member instanceof ExecutableElement));
+  }
+
   boolean hasKernel() {
     return methods().anyMatch(Member::isAnnotated);
   }

@@ -115,6 +115,12 @@ public final class TypeReader {
         Declarations.typeVariables(type),
         constructors,
         kernels,
+        Stream.of(
+                Declarations.nesting(type),
+                type.getTypeParameters().stream(),
+                hierarchy.fieldsAndTypes())
+            .flatMap(named -> named.map(each -> each.getSimpleName().toString()))
+            .toList(),
         Declarations.nesting(type).anyMatch(elements::isDeprecated),
         generated != null);
   }

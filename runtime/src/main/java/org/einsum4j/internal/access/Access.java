@@ -12,6 +12,9 @@ import org.einsum4j.internal.memory.View;
 public final class Access {
   private static final Bridge BRIDGE = bridge();
 
+  /** In a container, asking takes longer than a small call. */
+  private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
+
   private Access() {}
 
   private static Bridge bridge() {
@@ -44,7 +47,7 @@ public final class Access {
   /** How many threads a call may use on the CPU; at least 1 for every kind. */
   public static int threads(Device device) {
     int cap = BRIDGE.target(device).threadCap();
-    return cap == Target.ALL_THREADS ? Runtime.getRuntime().availableProcessors() : cap;
+    return cap == Target.ALL_THREADS ? PROCESSORS : cap;
   }
 
   /** Which GPU a device of the kind {@code CUDA} is. */

@@ -90,13 +90,42 @@ public final class Extents {
     return found;
   }
 
-  /** How many elements the ellipsis spans, which is 1 where there is none. */
-  public double ellipsisSize() {
+  /** The first dimension of a label or of {@link Subscript#ELLIPSIS}. */
+  public int firstDimension(int label) {
+    return label == Subscript.ELLIPSIS ? signature.labelCount() : label;
+  }
+
+  /** One past its last dimension. */
+  public int endDimension(int label) {
+    return label == Subscript.ELLIPSIS ? extents.length : label + 1;
+  }
+
+  /** How many elements a label or the ellipsis spans. */
+  public double size(int label) {
     double size = 1;
-    for (int dimension = signature.labelCount(); dimension < extents.length; dimension++) {
+    for (int dimension = firstDimension(label); dimension < endDimension(label); dimension++) {
       size *= extents[dimension];
     }
     return size;
+  }
+
+  /** How many elements several span together. */
+  public double size(int[] labels) {
+    double size = 1;
+    for (int label : labels) {
+      size *= size(label);
+    }
+    return size;
+  }
+
+  /** Whether any extent is 0. */
+  public boolean isEmpty() {
+    for (int extent : extents) {
+      if (extent == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The product of those labels' extents that are known; a double, so that it cannot wrap. */

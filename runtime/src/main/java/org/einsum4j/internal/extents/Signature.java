@@ -1,7 +1,6 @@
 package org.einsum4j.internal.extents;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** What a method's equation asks of its arguments' shapes. Labels are numbered from 0. */
@@ -15,12 +14,13 @@ public final class Signature {
 
   private Signature(Builder builder, Subscript result) {
     this.method = builder.method;
-    this.labels = builder.labels;
-    this.sizes = builder.sizes;
+    this.labels = builder.labels.toArray(new String[0]);
+    this.sizes = new int[labels.length];
     this.operands = builder.operands.toArray(new Subscript[0]);
     this.result = result;
     this.exact = new boolean[labels.length];
     for (int label = 0; label < labels.length; label++) {
+      sizes[label] = builder.sizes.get(label);
       exact[label] = builder.strict || sizes[label] != Extents.UNKNOWN;
     }
     for (Subscript operand : operands) {
@@ -36,7 +36,7 @@ public final class Signature {
    * @param labels the labels' names, by number
    */
   public static Builder of(String method, String... labels) {
-    return new Builder(method, labels);
+    return new Builder(method).labels(labels);
   }
 
   public String method() {
@@ -84,16 +84,22 @@ public final class Signature {
   /** Collects a signature's parts; {@link #result} ends it. */
   public static final class Builder {
     private final String method;
-    private final String[] labels;
-    private final int[] sizes;
+    private final List<String> labels = new ArrayList<>();
+    private final List<Integer> sizes = new ArrayList<>();
     private final List<Subscript> operands = new ArrayList<>();
     private boolean strict;
 
-    private Builder(String method, String[] labels) {
+    private Builder(String method) {
       this.method = method;
-      this.labels = labels;
-      this.sizes = new int[labels.length];
-      Arrays.fill(sizes, Extents.UNKNOWN);
+    }
+
+    /** Names the next labels. */
+    public Builder labels(String... names) {
+      for (String name : names) {
+        labels.add(name);
+        sizes.add(Extents.UNKNOWN);
+      }
+      return this;
     }
 
     /** Adds the next operand, whose terms are as {@link Subscript} lists them. */
@@ -102,11 +108,9 @@ public final class Signature {
       return this;
     }
 
-    /** Fixes extents, given as a label, its extent, the next label, and so on. */
-    public Builder sizes(int... labelsAndExtents) {
-      for (int n = 0; n < labelsAndExtents.length; n += 2) {
-        sizes[labelsAndExtents[n]] = labelsAndExtents[n + 1];
-      }
+    /** Fixes a label's extent. */
+    public Builder size(int label, int extent) {
+      sizes.set(label, extent);
       return this;
     }
 

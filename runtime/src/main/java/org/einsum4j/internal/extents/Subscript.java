@@ -17,6 +17,7 @@ public final class Subscript {
   private final int[][] axes;
   private final boolean[] grouped;
   private final int ellipsisAt;
+  private final boolean diagonal;
 
   /**
    * Reads a list of terms.
@@ -46,6 +47,23 @@ public final class Subscript {
     this.name = name;
     this.axes = Arrays.copyOf(found, count);
     this.ellipsisAt = ellipsis;
+    this.diagonal = repeatsLabel(terms);
+  }
+
+  private static boolean repeatsLabel(int[] terms) {
+    for (int n = 0; n < terms.length; n++) {
+      for (int before = 0; before < n; before++) {
+        if (terms[n] >= 0 && terms[n] == terms[before]) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether a label occurs twice. */
+  public boolean hasDiagonal() {
+    return diagonal;
   }
 
   public String name() {

@@ -115,7 +115,7 @@ public final class Layouts {
   }
 
   /** Whether two non-empty views of one element type may share an element. */
-  static boolean mayOverlap(View one, View other) {
+  public static boolean mayOverlap(View one, View other) {
     return one.storage() == other.storage()
         && end(one, -1) <= end(other, 1)
         && end(other, -1) <= end(one, 1);

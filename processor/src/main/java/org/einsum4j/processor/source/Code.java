@@ -1,0 +1,90 @@
+package org.einsum4j.processor.source;
+
+import com.palantir.javapoet.CodeBlock;
+import com.palantir.javapoet.FieldSpec;
+import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.TypeName;
+import com.palantir.javapoet.TypeSpec;
+import com.palantir.javapoet.TypeVariableName;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
+import org.einsum4j.processor.model.TypeVariable;
+import org.einsum4j.processor.model.Visibility;
+
+/** Pieces of Java that several writers need. */
+final class Code {
+  private Code() {}
+
+  /** With commas between, where a long line may break. */
+  static CodeBlock list(Stream<CodeBlock> items) {
+    return items.collect(CodeBlock.joining(",$W"));
+  }
+
+  static CodeBlock names(List<String> names) {
+    return list(names.stream().map(name -> CodeBlock.of("$L", name)));
+  }
+
+  static TypeSpec.Builder privateClass(String name) {
+    return TypeSpec.classBuilder(name)
+        .addModifiers(Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL);
+  }
+
+  static FieldSpec constant(Type type, String name, CodeBlock value) {
+    return FieldSpec.builder(type, name, Modifier.STATIC, Modifier.FINAL)
+        .initializer(value)
+        .build();
+  }
+
+  static MethodSpec.Builder function(String name, TypeName returned) {
+    return MethodSpec.methodBuilder(name).addModifiers(Modifier.STATIC).returns(returned);
+  }
+
+  static List<Modifier> modifiers(Visibility visibility) {
+    return switch (visibility) {
+      case PUBLIC -> List.of(Modifier.PUBLIC);
+      case PROTECTED -> List.of(Modifier.PROTECTED);
+      case PACKAGE -> List.of();
+    };
+  }
+
+  /** A type that the model gives as source text. JavaPoet prints a variable's name as it is. */
+  static TypeName type(String text) {
+    return TypeVariableName.get(text);
+  }
+
+  static List<TypeVariableName> typeVariables(List<TypeVariable> variables) {
+    return variables.stream()
+        .map(
+            each ->
+                TypeVariableName.get(
+                    each.name(), each.bounds().stream().map(Code::type).toArray(TypeName[]::new)))
+        .toList();
+  }
+
+  /** Statements that end a method with the value of an invocation, which may be void. */
+  static CodeBlock endWith(CodeBlock invocation, TypeName returned) {
+    return CodeBlock.of(returned.equals(TypeName.VOID) ? "$L;\n" : "return $L;\n", invocation);
+  }
+
+  /**
+   * Cuts a list into runs that each fit one method, since HotSpot never compiles a method of 8,000
+   * bytes. A run weighs at most {@code limit}, unless it is one item.
+   */
+  static <T> List<List<T>> runs(List<T> items, ToIntFunction<T> weight, int limit) {
+    List<List<T>> runs = new ArrayList<>();
+    int load = 0;
+    for (T item : items) {
+      load += weight.applyAsInt(item);
+      if (runs.isEmpty() || load > limit) {
+        runs.add(new ArrayList<>());
+        load = weight.applyAsInt(item);
+      }
+      runs.get(runs.size() - 1).add(item);
+    }
+    return runs;
+  }
+}

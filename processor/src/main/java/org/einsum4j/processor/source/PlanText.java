@@ -1,0 +1,78 @@
+package org.einsum4j.processor.source;
+
+import static java.util.stream.Collectors.joining;
+
+import com.palantir.javapoet.CodeBlock;
+import java.util.List;
+import java.util.stream.Stream;
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.notation.Axis;
+import org.einsum4j.processor.model.Derivative;
+import org.einsum4j.processor.model.Kernel;
+import org.einsum4j.processor.plan.Cost;
+import org.einsum4j.processor.plan.Order;
+import org.einsum4j.processor.plan.Plan;
+import org.einsum4j.processor.plan.Role;
+import org.einsum4j.processor.plan.Step;
+import org.einsum4j.processor.plan.Value;
+
+/**
+ * Describes a plan in Javadoc. The only users' text in it is identifiers and labels, which cannot
+ * end a comment or a tag.
+ */
+record PlanText(Kernel kernel, Plan plan) {
+
+  CodeBlock javadoc() {
+    CodeBlock.Builder text = CodeBlock.builder();
+    Derivative derivative = kernel.derivative();
+    if (derivative != null) {
+      text.add(
+          "The gradient for {@code $L} of {@code $L}, ", derivative.wrt().name(), derivative.of());
+    }
+    text.add("{@code $L}", kernel.signature().notation());
+    Semiring semiring = kernel.formula().semiring();
+    text.add(semiring == Semiring.SUM_PRODUCT ? ".\n" : " in the semiring " + semiring + ".\n");
+    text.add("\n<p>The plan, and its cost in multiply-adds");
+    text.add(plan.orders().size() == 1 ? ":\n" : ". A call takes the cheapest order:\n");
+    text.add("\n<pre>{@code\n");
+    for (int n = 0; n < plan.orders().size(); n++) {
+      Order order = plan.orders().get(n);
+      String heading = plan.orders().size() == 1 ? "" : "order " + n + ", ";
+      text.add("$Lcost $L\n", heading, cost(order.cost()));
+      order.steps().forEach(step -> text.add("  $L\n", step(step)));
+    }
+    return text.add("}</pre>\n").build();
+  }
+
+  /** As in {@code t0[i, k] = a[i, j] * b[j, k], summed over j}. */
+  String step(Step step) {
+    List<String> summed = step.labels(Role.SUMMED);
+    return indexed(step.result())
+        + step.operands().stream().map(this::indexed).collect(joining(" * ", " = ", ""))
+        + (summed.isEmpty() ? "" : ", summed over " + String.join(", ", summed));
+  }
+
+  String name(Value value) {
+    return switch (value.kind()) {
+      case FACTOR -> kernel.formula().factors().get(value.index()).parameter().name();
+      case INTERMEDIATE -> "t" + value.index();
+      case RESULT -> kernel.out() == null ? "result" : kernel.out().name();
+    };
+  }
+
+  private String indexed(Value value) {
+    return name(value) + (value.labels().isEmpty() ? "" : value.labels());
+  }
+
+  private static String cost(Cost cost) {
+    return cost.terms().stream().map(PlanText::term).collect(joining(" + "));
+  }
+
+  private static String term(Cost.Term term) {
+    boolean plain = term.weight() == 1 && !term.labels().isEmpty();
+    return Stream.concat(
+            plain ? Stream.empty() : Stream.of(Integer.toString(term.weight())),
+            term.labels().stream().map(label -> label.equals(Axis.ELLIPSIS) ? "(...)" : label))
+        .collect(joining("*"));
+  }
+}

@@ -1,0 +1,41 @@
+package org.einsum4j.internal.call;
+
+import java.util.Arrays;
+import org.einsum4j.internal.memory.RowTable;
+import org.einsum4j.internal.memory.View;
+import org.einsum4j.internal.views.Layouts;
+import org.einsum4j.internal.views.Views;
+
+/** Tells whether writing one view could change another. Neither may be empty. */
+final class Overlap {
+  private Overlap() {}
+
+  static boolean isPossible(View written, View read) {
+    if (written.type().part() != read.type().part()) {
+      return false;
+    }
+    if (written.storage() instanceof RowTable || read.storage() instanceof RowTable) {
+      return RowSet.intersect(rows(written), rows(read));
+    }
+    if (written.type() == read.type()) {
+      return Layouts.mayOverlap(written, read);
+    }
+    View complex = written.type().isComplex() ? written : read;
+    View real = written.type().isComplex() ? read : written;
+    return Layouts.mayOverlap(Views.part(complex, 0), real)
+        || Layouts.mayOverlap(Views.part(complex, 1), real);
+  }
+
+  /** Whether two views are the same, element for element. */
+  static boolean isTotal(View one, View other) {
+    return one.storage() == other.storage()
+        && one.type() == other.type()
+        && one.offset() == other.offset()
+        && Arrays.equals(one.shape(), other.shape())
+        && Arrays.equals(one.strides(), other.strides());
+  }
+
+  private static Object rows(View view) {
+    return view.storage() instanceof RowTable table ? table.rows() : view.storage();
+  }
+}

@@ -1,0 +1,108 @@
+package org.einsum4j.internal.call;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.einsum4j.internal.cpu.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares the innermost rows of nested arrays by identity, in linear time. The arrays must not be
+ * ragged, and anything but an array of objects is one row. Direct nests may not allocate, so the
+ * hash tables for their sizes are reused.
+ */
+final class RowSet {
+  /** Up to this many rows, comparing each pair is quicker than hashing. */
+  private static final int FEW = 8;
+
+  private static final int REUSED_SLOTS = 2 * Direct.MOST_FIXED_TERMS;
+  private static final AtomicReferenceArray<@Nullable RowSet> IDLE =
+      new AtomicReferenceArray<>(4 * Workers.available());
+
+  private final @Nullable Object[] table;
+  private int slots;
+
+  private RowSet(int capacity) {
+    table = new Object[capacity];
+  }
+
+  /** Whether one row occurs twice. */
+  static boolean hasRepeat(Object array) {
+    int rows = count(array);
+    if (rows <= FEW) {
+      return pairs(array, array) > rows;
+    }
+    RowSet set = take(rows);
+    boolean repeat = set.findAny(array, true);
+    set.give();
+    return repeat;
+  }
+
+  /** Whether a row occurs in both. */
+  static boolean intersect(Object one, Object other) {
+    int rows = count(one);
+    if (rows <= FEW || count(other) <= FEW) {
+      return pairs(one, other) > 0;
+    }
+    RowSet set = take(rows);
+    set.findAny(one, true);
+    boolean shared = set.findAny(other, false);
+    set.give();
+    return shared;
+  }
+
+  private static int count(Object array) {
+    return array instanceof Object[] parts ? parts.length * count(parts[0]) : 1;
+  }
+
+  /** In how many pairs of a row from each the two are the same. */
+  private static long pairs(Object one, Object other) {
+    if (!(one instanceof Object[] parts)) {
+      return other instanceof Object[] ? pairs(other, one) : one == other ? 1 : 0;
+    }
+    long pairs = 0;
+    for (Object part : parts) {
+      pairs += pairs(part, other);
+    }
+    return pairs;
+  }
+
+  private static RowSet take(int rows) {
+    int slots = (int) Math.min(2L * rows, Integer.MAX_VALUE - 8);
+    RowSet set = null;
+    for (int n = 0; n < IDLE.length() && set == null && slots <= REUSED_SLOTS; n++) {
+      set = IDLE.getAndSet(n, null);
+    }
+    set = set == null ? new RowSet(Math.max(slots, REUSED_SLOTS)) : set;
+    set.slots = slots;
+    return set;
+  }
+
+  private void give() {
+    if (table.length == REUSED_SLOTS) {
+      Arrays.fill(table, 0, slots, null);
+      for (int n = 0; n < IDLE.length() && !IDLE.compareAndSet(n, null, this); ) {
+        n++;
+      }
+    }
+  }
+
+  /** Whether any of the rows is in the set already. */
+  private boolean findAny(Object array, boolean adding) {
+    if (array instanceof Object[] parts) {
+      boolean found = false;
+      for (Object part : parts) {
+        found |= findAny(part, adding);
+      }
+      return found;
+    }
+    int slot = Integer.remainderUnsigned(System.identityHashCode(array), slots);
+    while (table[slot] != null && table[slot] != array) {
+      slot = slot + 1 == slots ? 0 : slot + 1;
+    }
+    boolean found = table[slot] != null;
+    if (adding) {
+      table[slot] = array;
+    }
+    return found;
+  }
+}

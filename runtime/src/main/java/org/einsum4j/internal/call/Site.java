@@ -1,0 +1,41 @@
+package org.einsum4j.internal.call;
+
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.loops.Space;
+import org.einsum4j.internal.memory.ElementType;
+import org.einsum4j.internal.memory.View;
+
+/** Where one call computes. Closing it gives back all its scratch, however the call ends. */
+interface Site extends AutoCloseable {
+  /** Keeps an argument's memory from being freed during the call, or throws if it has been. */
+  void hold(View view);
+
+  /** Whether steps here can write the view in place. */
+  boolean owns(View view);
+
+  /** The view, or a copy that steps here can read. */
+  View bring(View view);
+
+  /** An uninitialised row-major view. */
+  View scratch(ElementType type, int[] shape);
+
+  /** Gives back one scratch view early. */
+  void release(View scratch);
+
+  void run(Step step, Space space);
+
+  /** Runs a step that no equation shapes. */
+  void run(Space space);
+
+  /** Sets every element to the semiring's zero. */
+  void fill(View view, Semiring semiring);
+
+  /** Copies a view that is here to one of its shape that is anywhere. */
+  void deliver(View from, View to);
+
+  /** Waits for all the work. */
+  void finish();
+
+  @Override
+  void close();
+}
