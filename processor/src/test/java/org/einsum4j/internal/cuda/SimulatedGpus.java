@@ -29,6 +29,8 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
   private final List<String> modules = new ArrayList<>();
   private final List<String> launches = new ArrayList<>();
   private long copiedBytes;
+  private Runnable beforeLaunch = () -> {};
+  private boolean busy;
 
   private SimulatedGpus(int count, Hardware hardware, long capacity) {
     this.hardware = hardware;
@@ -70,6 +72,16 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
   /** The kernel of each launch, in order. */
   public synchronized List<String> launches() {
     return List.copyOf(launches);
+  }
+
+  /** Whether a real GPU might still be working. */
+  public synchronized boolean isBusy() {
+    return busy;
+  }
+
+  /** Sets what happens before each launch from now on. It may throw, as a failing driver would. */
+  public synchronized void beforeLaunch(Runnable action) {
+    beforeLaunch = action;
   }
 
   @Override
@@ -142,13 +154,17 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
     if (function.device() != device) {
       throw new Fault(function.name() + " was loaded on another device");
     }
+    beforeLaunch.run();
+    busy = true;
     launches.add(function.name());
     function.kernel().launch(memories.get(device), blocks, threads, parameters);
   }
 
-  /** Nothing is ever queued: all work is done as it arrives. */
+  /** All work is really done as it arrives. */
   @Override
-  public void synchronize(int device) {}
+  public synchronized void synchronize(int device) {
+    busy = false;
+  }
 
   private record Function(int device, String name, Kernel kernel) {}
 

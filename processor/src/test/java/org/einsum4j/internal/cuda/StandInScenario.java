@@ -5,12 +5,8 @@ import static org.einsum4j.internal.cuda.Refusals.refused;
 
 import java.lang.ref.Reference;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Random;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
@@ -73,22 +69,9 @@ enum StandInScenario {
 
   LAUNCHES_FROM_MANY_THREADS {
     @Override
-    void run() throws Exception {
-      Callable<Void> task =
-          () -> {
-            for (int n = 0; n < 100; n++) {
-              checkLaunch(Gpu.of(n % 2), MODULE);
-            }
-            return null;
-          };
-      ExecutorService threads = Executors.newCachedThreadPool();
-      try {
-        for (Future<Void> done : threads.invokeAll(Collections.nCopies(8, task))) {
-          done.get();
-        }
-      } finally {
-        threads.shutdown();
-      }
+    void run() {
+      Threads.run(
+          8, thread -> IntStream.range(0, 100).forEach(n -> checkLaunch(Gpu.of(n % 2), MODULE)));
     }
   },
 
@@ -155,12 +138,12 @@ enum StandInScenario {
   private static final String MODULE =
       ".version 6.0 .entry report {} .entry idle {} .entry crash {}";
 
-  abstract void run() throws Exception;
+  abstract void run();
 
   /**
    * Runs them all, with JCuda's exceptions on or off as other code in the JVM may have set them.
    */
-  public static void main(String[] arguments) throws Exception {
+  public static void main(String[] arguments) {
     Device.cuda(0);
     JCudaDriver.setExceptionsEnabled(Boolean.parseBoolean(arguments[0]));
     for (StandInScenario scenario : values()) {

@@ -1,7 +1,10 @@
 package org.einsum4j.internal.cuda.transfer;
 
 import java.util.Arrays;
+import org.einsum4j.internal.cpu.Copier;
+import org.einsum4j.internal.cpu.Scratch;
 import org.einsum4j.internal.cuda.DeviceMemory;
+import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 
@@ -70,7 +73,7 @@ final class HeapCopy {
       cross(chunk.storage(), chunk.offset(), size);
       return;
     }
-    Object buffer = type.newArray(size); // SCRATCH
+    Object buffer = Scratch.take(type, size);
     View packed = Runs.of(type, buffer, 0, chunk.shape());
     if (direction == Direction.UPLOAD) {
       copyOnHeap(chunk, packed);
@@ -79,10 +82,12 @@ final class HeapCopy {
       cross(buffer, 0, size);
       copyOnHeap(packed, chunk);
     }
+    Scratch.give(buffer);
   }
 
+  /** On the caller alone, since the call may have been given just one thread. */
   private static void copyOnHeap(View from, View to) {
-    throw new UnsupportedOperationException("heap copies are not connected yet");
+    Copier.copy(Space.copying(from, to), 1);
   }
 
   private void cross(Object array, int offset, int size) {

@@ -2,7 +2,9 @@ package org.einsum4j.internal.cuda.transfer;
 
 import org.einsum4j.internal.cuda.DeviceMemory;
 import org.einsum4j.internal.cuda.Gpu;
+import org.einsum4j.internal.cuda.launch.Launcher;
 import org.einsum4j.internal.cuda.transfer.HeapCopy.Direction;
+import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 
@@ -43,7 +45,7 @@ public final class Transfers {
       int size = (int) Runs.size(to.shape());
       source.copyTo(to.type(), orderedFrom.offset(), target, orderedTo.offset(), size);
     } else if (source != null && target != null && source.gpu() == target.gpu()) {
-      copyOnGpu(target.gpu(), from, to);
+      Launcher.run(target.gpu(), Space.copying(from, to));
     } else if (target != null && !toIsRun) {
       relay(orderedFrom, target.gpu(), orderedTo);
     } else if (source != null && !fromIsRun) {
@@ -53,10 +55,6 @@ public final class Transfers {
     } else {
       HeapCopy.run(Direction.DOWNLOAD, orderedTo, orderedFrom);
     }
-  }
-
-  private static void copyOnGpu(Gpu gpu, View from, View to) {
-    throw new UnsupportedOperationException("strided copies on " + gpu + " are not connected yet");
   }
 
   /** The driver copies only runs, so a kernel gathers into one or scatters from one. */
