@@ -12,4 +12,18 @@
   <artifactId>einsum4j-cuda-templates</artifactId>
   <name>einsum4j-cuda-templates</name>
   <description>PTX kernel skeletons and the typed builder that fills them.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <!-- This code runs once in a cold javac, where each indy concatenation is slow to link. -->
+          <compilerArgs combine.children="append">
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,0 +1,167 @@
+package org.einsum4j.cuda.kernels;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.einsum4j.cuda.algebra.Format;
+import org.einsum4j.cuda.kernels.Output.Write;
+import org.einsum4j.cuda.ptx.Address;
+import org.einsum4j.cuda.ptx.Code;
+import org.einsum4j.cuda.ptx.Entry;
+import org.einsum4j.cuda.ptx.Value;
+
+/**
+ * A product with rows, columns and a sum. A block computes one tile of the result for one split of
+ * the sum. It multiplies one pair of panels while it loads the next, with one barrier for each.
+ */
+final class ContractionKernel {
+  private final Entry entry;
+  private final Code code;
+  private final Operation operation;
+  private final Format format;
+  private final Tile tile;
+  private final OffsetTable terms;
+  private final TilePlace place;
+  private final Panel left;
+  private final Panel right;
+  private final RegisterTile registers;
+  private final int leftBytes;
+  private final int pairBytes;
+
+  /** Two pairs of panels, and afterwards one band of the result. */
+  private final Address stage;
+
+  ContractionKernel(Entry entry, Operation operation, Tile tile) {
+    this.entry = entry;
+    this.code = entry.code();
+    this.operation = operation;
+    this.format = operation.result();
+    this.tile = tile;
+    entry.fact("rows", tile.rows());
+    entry.fact("columns", tile.columns());
+    entry.fact("depth", tile.depth());
+    OffsetTable rows = new OffsetTable(entry, "rows", tile.rows(), Side.FIRST, Side.RESULT);
+    OffsetTable columns =
+        new OffsetTable(entry, "columns", tile.columns(), Side.SECOND, Side.RESULT);
+    terms = new OffsetTable(entry, "summed", entry.threads(), Side.FIRST, Side.SECOND);
+    place =
+        new TilePlace(
+            entry,
+            operation,
+            rows,
+            code.integer(tile.rows()),
+            columns,
+            code.integer(tile.columns()));
+    left = new Panel(entry, operation, Side.FIRST, rows, tile.rows(), tile.depth());
+    right = new Panel(entry, operation, Side.SECOND, columns, tile.columns(), tile.depth());
+    registers = new RegisterTile(code, operation, tile);
+    int pitch = Panel.pitch(format, tile.columns());
+    leftBytes = tile.depth() * Panel.pitch(format, tile.rows());
+    pairBytes = leftBytes + tile.depth() * pitch;
+    stage = entry.shared("stage", Math.max(2 * pairBytes, registers.bandHeight() * pitch));
+  }
+
+  void write() {
+    if (format == Format.FLOAT || format == Format.INT) {
+      // One block computes while the other waits at its barrier.
+      entry.keepResident(2);
+    }
+    Span span = Span.of(entry, place.split(), terms.loops());
+    Value start = span.start().copy();
+    Value tabled = code.integer(entry.threads());
+    code.comment("sum as many terms at a time as their table holds");
+    code.loop(
+        start,
+        span.end(),
+        tabled,
+        () -> {
+          terms.fill(start, tabled, Offsets.NONE);
+          code.barrier();
+          sumTabled(span.end().minus(start).atMost(tabled));
+        });
+    code.comment("write the tile, a band of rows at a time");
+    code.count(registers.bands(), 1, this::writeBand);
+  }
+
+  /** The first turn only loads, and the last only multiplies. */
+  private void sumTabled(Value count) {
+    Value next = code.integer(0).copy();
+    Value filling = code.integer(0).copy();
+    code.repeat(
+        () -> {
+          Value more = next.isBelow(count);
+          code.when(more, () -> fetch(next));
+          Value filled = code.integer(pairBytes).minus(filling);
+          code.when(
+              next.is("ne", code.integer(0)),
+              () -> {
+                Address pair = stage.plus(filled);
+                registers.multiply(pair, pair.plus(leftBytes));
+              });
+          code.when(more, () -> stash(stage.plus(filling), count.minus(next)));
+          code.barrier();
+          filling.set(filled);
+          next.increase(code.integer(tile.depth()));
+          return more;
+        });
+  }
+
+  /**
+   * One branch serves both operands. The assembler would turn two short ones into predicates, and
+   * the loads that it switched off would still wait for those that fill the same registers.
+   */
+  private void fetch(Value term) {
+    Consumer<Boolean> both =
+        vectors -> {
+          left.fetch(terms, term, vectors);
+          right.fetch(terms, term, vectors);
+        };
+    code.when(entry.flag("vectors"), () -> both.accept(true), () -> both.accept(false));
+  }
+
+  private void stash(Address pair, Value termsLeft) {
+    left.stash(pair);
+    right.stash(pair.plus(leftBytes));
+    code.when(
+        termsLeft.isBelow(code.integer(tile.depth())),
+        () -> {
+          left.pad(pair, termsLeft);
+          right.pad(pair.plus(leftBytes), termsLeft);
+        });
+  }
+
+  /** Going through shared memory lets the lanes run along whichever way the result is dense. */
+  private void writeBand(Value band) {
+    for (int n = 0; n < registers.bands(); n++) {
+      int chosen = n;
+      code.when(band.is("eq", code.integer(n)), () -> registers.storeBand(chosen, stage));
+    }
+    code.barrier();
+    int height = registers.bandHeight();
+    int width = tile.columns();
+    int threads = entry.threads();
+    Value byRow = entry.flag("resultAlongColumns");
+    Value thread = code.thread();
+    Value row = byRow.select(thread.dividedBy(width), thread.modulo(height));
+    Value column = byRow.select(thread.modulo(width), thread.dividedBy(height));
+    Value rowStep = byRow.select(code.integer(threads / width), code.integer(0));
+    Value columnStep = byRow.select(code.integer(0), code.integer(threads / height));
+    Value firstRow = band.times(height);
+    int perThread = height * width / threads;
+    int batch = Math.min(Output.BATCH, perThread);
+    code.count(
+        perThread,
+        batch,
+        unused -> {
+          List<Write> writes = new ArrayList<>();
+          for (int n = 0; n < batch; n++) {
+            Address slot = stage.at(row, Panel.pitch(format, width)).at(column, format.bytes());
+            writes.add(place.write(row.plus(firstRow), column, format.load(slot)));
+            row.increase(rowStep);
+            column.increase(columnStep);
+          }
+          Output.write(entry, operation, writes);
+        });
+    code.barrier();
+  }
+}
