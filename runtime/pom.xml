@@ -23,6 +23,12 @@
       <artifactId>jcuda</artifactId>
       <optional>true</optional>
     </dependency>
+    <!-- For the build alone, which has it write the kernels that no equation shapes. -->
+    <dependency>
+      <groupId>org.einsum4j</groupId>
+      <artifactId>einsum4j-cuda-templates</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -47,6 +53,20 @@
                 <argument>${project.version}</argument>
               </arguments>
               <sourceRoot>${expanded}/main</sourceRoot>
+            </configuration>
+          </execution>
+          <execution>
+            <id>write-kernels</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>java</goal>
+            </goals>
+            <configuration>
+              <mainClass>org.einsum4j.cuda.kernels.RuntimeKernels</mainClass>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>${project.build.outputDirectory}/org/einsum4j/internal/cuda/launch/built-in.ptx</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

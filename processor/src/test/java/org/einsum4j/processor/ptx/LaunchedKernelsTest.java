@@ -1,0 +1,180 @@
+package org.einsum4j.processor.ptx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.einsum4j.processor.ptx.Operations.FLOAT_PRODUCT;
+import static org.einsum4j.processor.ptx.Operations.ordinary;
+import static org.einsum4j.processor.ptx.Operations.unary;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.einsum4j.cuda.algebra.Format;
+import org.einsum4j.cuda.algebra.Semiring;
+import org.einsum4j.cuda.kernels.Operation;
+import org.einsum4j.cuda.kernels.Template;
+import org.einsum4j.internal.cuda.Hardware;
+import org.einsum4j.internal.cuda.SimulatedGpus;
+import org.einsum4j.internal.cuda.launch.Launcher;
+import org.einsum4j.processor.ptx.Cells.Layout;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Steps of shapes chosen to reach each kernel, in each arithmetic, on the PTX executor. */
+class LaunchedKernelsTest {
+  private static final String OPERATIONS = "org.einsum4j.processor.ptx.Operations#binary";
+
+  /** With one multiprocessor, a single large tile is worth launching. */
+  private final SimulatedGpus gpus = SimulatedGpus.install(1, new Hardware("one", 1, 1 << 26, 2));
+
+  private final Random random = new Random(7);
+
+  @AfterEach
+  void uninstall() {
+    gpus.close();
+  }
+
+  private void check(Operation operation, String equation, Layout layout, int... extents) {
+    new Trial(operation, equation, layout, random, extents).withAnyEnding().check();
+  }
+
+  private List<String> kindsLaunchedBy(Runnable work) {
+    int before = gpus.launches().size();
+    work.run();
+    return gpus.launches().stream().skip(before).map(name -> name.split("_", -1)[0]).toList();
+  }
+
+  @ParameterizedTest
+  @MethodSource(OPERATIONS)
+  void everyTileMultiplies(Operation operation) {
+    for (Template template : Template.contractions(operation)) {
+      String[] tile = template.name().split("[_x]", -1);
+      int rows = Integer.parseInt(tile[1]);
+      int columns = Integer.parseInt(tile[2]);
+      check(operation, "ij,jk->ik", Layout.PERMUTED, rows - 4, 12, columns - 4);
+      check(operation, "ij,jk->ik", Layout.SCATTERED, rows - 1, 11, columns - 3);
+      assertThat(gpus.launches()).contains(template.name());
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(OPERATIONS)
+  void everyOtherKernelComputes(Operation operation) {
+    Operation unary = unary(operation);
+    for (Layout layout : List.of(Layout.DENSE, Layout.SCATTERED)) {
+      check(operation, "ab,cb->abc", layout, 9, 14, 9);
+      check(operation, "bk,bk->b", layout, 11, 150);
+      check(operation, "jk,ijkl->il", layout, 3, 5, 2, 37);
+      check(unary, "abcd->", layout, 5, 7, 9, 11);
+      check(unary, "ab->ba", layout, 45, 38);
+    }
+    assertThat(gpus.launches()).contains(Template.transposition(unary).name());
+  }
+
+  @Test
+  void everyExtentUpToTwoTilesAndOne() {
+    for (int extent = 1; extent <= 33; extent++) {
+      check(FLOAT_PRODUCT, "ij,jk->ik", Layout.PERMUTED, extent, 5, 16);
+      check(FLOAT_PRODUCT, "ij,jk->ik", Layout.PERMUTED, 16, extent, 8);
+      check(FLOAT_PRODUCT, "ij,jk->ik", Layout.PERMUTED, 16, 4, extent);
+    }
+    for (int extent : new int[] {63, 64, 65, 127, 128, 129, 255, 256, 257}) {
+      check(FLOAT_PRODUCT, "ij,jk->ik", Layout.PERMUTED, extent, 3, 128);
+      check(FLOAT_PRODUCT, "ij,jk->ik", Layout.PERMUTED, 128, 3, extent);
+      check(FLOAT_PRODUCT, "ij,jk->ik", Layout.PERMUTED, 8, extent, 8);
+      check(unary(FLOAT_PRODUCT), "ij->i", Layout.PERMUTED, 3, extent);
+      check(unary(FLOAT_PRODUCT), "ij->ji", Layout.DENSE, extent, 65);
+    }
+    check(FLOAT_PRODUCT, "ij,jk->ik", Layout.DENSE, 64, 532, 64);
+  }
+
+  @Test
+  void manyLabelsOfEachRoleInAnyOrder() {
+    int[] choices = {2, 3, 4, 16};
+    for (int n = 0; n < 40; n++) {
+      int[] extents = random.ints(7, 0, 3).map(choice -> choices[choice]).toArray();
+      extents[random.nextInt(extents.length)] = choices[3];
+      Layout layout = n % 4 == 0 ? Layout.SCATTERED : Layout.PERMUTED;
+      check(FLOAT_PRODUCT, "zabpq,zpqcd->zabcd", layout, extents);
+      check(unary(FLOAT_PRODUCT), "abcdefg->abcdefg", layout, extents);
+      check(unary(FLOAT_PRODUCT), "abcdefg->aceg", layout, extents);
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource(OPERATIONS)
+  void fewOutputsSplitTheirSum(Operation operation) {
+    assertThat(kindsLaunchedBy(() -> check(operation, "ij,jk->ik", Layout.SCATTERED, 9, 300, 8)))
+        .containsExactly("contraction", "reduction")
+        .inOrder();
+    assertThat(kindsLaunchedBy(() -> check(operation, "ij,j->i", Layout.SCATTERED, 2, 2100)))
+        .containsExactly("reduction", "reduction");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MAX_PLUS", "MIN_PLUS", "MAX_PRODUCT", "LOG_SUM_EXP"})
+  void semiringsKeepNanAndInfinitiesAndNeverOverflow(Semiring semiring) {
+    float[] specials =
+        semiring == Semiring.MAX_PRODUCT
+            ? new float[] {Float.NaN, Float.POSITIVE_INFINITY}
+            : new float[] {
+              Float.NaN, Float.POSITIVE_INFINITY, Float.NEGATIVE_INFINITY, 9e3f, -9e3f
+            };
+    for (Format format : List.of(Format.FLOAT, Format.DOUBLE)) {
+      Operation operation = new Operation(semiring, List.of(format, format), format);
+      for (int terms : new int[] {1, 2, 40}) {
+        for (String equation : List.of("ij,jk->ik", "ij,ij->i")) {
+          Trial trial = new Trial(operation, equation, Layout.DENSE, random, 30, terms, 30);
+          trial.operands.forEach(cells -> cells.sprinkle(random, 15, specials));
+          trial.withAnyEnding().check();
+        }
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "(UNSIGNED|CONJUGATE).*", mode = EnumSource.Mode.MATCH_NONE)
+  void theRuntimeMovesEveryType(Format format) {
+    Operation move = ordinary(format, format);
+    for (int[] extents : new int[][] {{5, 37, 33}, {1, 700, 3}, {1, 3, 700}, {9, 7, 16}}) {
+      for (String equation : List.of("abc->acb", "abc->bac", "abc->abc", "ac->abc")) {
+        new Trial(move, equation, Layout.DENSE, random, extents).check(Launcher::run);
+      }
+      new Trial(move, "abc->abc", Layout.SCATTERED, random, extents).check(Launcher::run);
+    }
+    assertThat(gpus.launches()).contains(Template.transposition(move).name());
+  }
+
+  @Test
+  void aDenseAxisMovesSixteenBytesAtATime() {
+    new Trial(ordinary(Format.BYTE, Format.BYTE), "abc->bac", Layout.DENSE, random, 3, 5, 32)
+        .check(Launcher::run);
+    Operation wide = ordinary(Format.COMPLEX_DOUBLE, Format.COMPLEX_DOUBLE);
+    assertThat(gpus.launches()).containsExactly(Template.map(wide, Template.ANY_LOOPS).name());
+  }
+
+  @Test
+  void theRuntimeWidensAndScalesAnyAddend() {
+    List<Format> narrow =
+        List.of(Format.BYTE, Format.UNSIGNED_BYTE, Format.SHORT, Format.UNSIGNED_SHORT);
+    casts(Format.INT, narrow);
+    casts(Format.LONG, narrow, Format.INT);
+    casts(Format.FLOAT, narrow, Format.INT, Format.LONG, Format.DOUBLE);
+    casts(Format.DOUBLE, narrow, Format.INT, Format.LONG, Format.FLOAT);
+    casts(Format.COMPLEX_FLOAT, narrow, Format.FLOAT, Format.CONJUGATE_COMPLEX_FLOAT);
+    casts(Format.COMPLEX_DOUBLE, narrow, Format.INT, Format.FLOAT, Format.DOUBLE);
+    casts(Format.COMPLEX_DOUBLE, List.of(Format.COMPLEX_FLOAT, Format.CONJUGATE_COMPLEX_DOUBLE));
+  }
+
+  private void casts(Format result, List<Format> sources, Format... others) {
+    for (Format source : Stream.concat(sources.stream(), Stream.of(others)).toList()) {
+      for (String equation : List.of("ab->ba", "b->ab")) {
+        new Trial(ordinary(result, source), equation, Layout.DENSE, random, 23, 29)
+            .withAnyEnding()
+            .check(Launcher::run);
+      }
+    }
+  }
+}

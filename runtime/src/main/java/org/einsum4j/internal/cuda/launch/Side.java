@@ -1,0 +1,67 @@
+package org.einsum4j.internal.cuda.launch;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.einsum4j.internal.loops.Loop;
+
+/** One of a step's tensors, and how loops move through it. */
+enum Side {
+  FIRST,
+  SECOND,
+  RESULT;
+
+  int stride(Loop loop) {
+    return switch (this) {
+      case FIRST -> loop.first();
+      case SECOND -> loop.second();
+      case RESULT -> loop.result();
+    };
+  }
+
+  /** How far one turn of a loop moves. One that stays in place counts as the furthest. */
+  long distance(Loop loop) {
+    return stride(loop) == 0 ? Long.MAX_VALUE : Math.abs((long) stride(loop));
+  }
+
+  /** The least {@link #distance} of any of the loops. */
+  long nearest(List<Loop> loops) {
+    long nearest = Long.MAX_VALUE;
+    for (Loop loop : loops) {
+      nearest = Math.min(nearest, distance(loop));
+    }
+    return nearest;
+  }
+
+  /** The loops as they lie in memory, innermost first, in a list that may be changed. */
+  List<Loop> ordered(List<Loop> loops) {
+    List<Loop> ordered = new ArrayList<>(loops);
+    ordered.sort(Comparator.comparingLong(this::distance));
+    return ordered;
+  }
+
+  /** How many elements the loops touch. */
+  double footprint(List<Loop> loops) {
+    double elements = 1;
+    for (Loop loop : loops) {
+      elements *= stride(loop) == 0 ? 1 : loop.extent();
+    }
+    return elements;
+  }
+
+  /**
+   * Whether every run of {@code length} turns of one loop is a vector, aligned to its size.
+   *
+   * @param loops all the step's loops, that one among them
+   */
+  boolean hasVectors(Loop along, int length, List<Loop> loops, int offset) {
+    int unaligned = 0;
+    for (Loop loop : loops) {
+      unaligned += stride(loop) % length == 0 ? 0 : 1;
+    }
+    return stride(along) == 1
+        && along.extent() % length == 0
+        && offset % length == 0
+        && unaligned <= 1;
+  }
+}
