@@ -42,7 +42,7 @@ public final class TemplateExpander {
       Path folder = target.resolve(templates.relativize(template)).getParent();
       List<String> lines = Files.readAllLines(template);
       Matcher header = DIRECTIVE.matcher(lines.get(0));
-      List<Map<String, String>> scopes = List.of(Map.of("version", version));
+      List<Map<String, String>> scopes = List.of(new HashMap<>(Map.of("version", version)));
       if (header.matches()) {
         scopes = rows(header.group(2), scopes.get(0));
         lines = lines.subList(1, lines.size());
@@ -80,6 +80,9 @@ public final class TemplateExpander {
       if (end > at) {
         out.append(substitute(String.join("\n", lines.subList(at, end)), scope)).append('\n');
         at = end;
+      } else if (keyword(lines.get(at)).equals("let")) {
+        String[] macro = argument(lines.get(at++)).split(" = ", 2);
+        scope.put(macro[0], macro[1]);
       } else {
         at = expandBlock(lines, at, scope, out);
       }
@@ -95,13 +98,13 @@ public final class TemplateExpander {
     int end = start;
     for (int depth = 1; depth > 0; ) {
       switch (keyword(lines.get(++end))) {
-        case "" -> {}
+        case "", "let" -> {}
         case "else" -> otherwise = depth == 1 ? end : otherwise;
         case "end" -> depth--;
         default -> depth++;
       }
     }
-    String argument = substitute(DIRECTIVE.matcher(lines.get(start)).replaceFirst("$2"), scope);
+    String argument = substitute(argument(lines.get(start)), scope);
     List<Map<String, String>> scopes =
         switch (keyword(lines.get(start))) {
           case "if" -> holds(argument, scope) ? List.of(scope) : List.of();
@@ -121,6 +124,10 @@ public final class TemplateExpander {
   private static String keyword(String line) {
     Matcher directive = DIRECTIVE.matcher(line);
     return directive.matches() ? directive.group(1) : "";
+  }
+
+  private static String argument(String line) {
+    return DIRECTIVE.matcher(line).replaceFirst("$2");
   }
 
   private static List<Map<String, String>> range(String argument, Map<String, String> scope) {

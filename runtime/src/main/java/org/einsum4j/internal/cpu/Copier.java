@@ -12,7 +12,7 @@ public final class Copier extends Job {
   private static final int BOX_BYTES = 128 << 10;
 
   private final Space space;
-  private final Moves moves;
+
   private final Grid grid;
 
   /** Whether boxes pass through a buffer. */
@@ -21,7 +21,7 @@ public final class Copier extends Job {
   private Copier(Space space) {
     this.space = space;
     ElementType type = space.type();
-    moves = Kernels.forWork(space.terms()).moves(type);
+
     Loop[] loops =
         Side.innermostFirst(space.loops(), Tune.get("corder", 0) == 0 ? Side.RESULT : Side.FIRST);
     BoxShape shape =
@@ -45,14 +45,15 @@ public final class Copier extends Job {
 
   @Override
   void work() {
+    Moves moves = Kernels.forWork(space.terms()).moves(space.type());
     if (staged) {
-      copyThroughBuffer();
+      copyThroughBuffer(moves);
     } else {
-      copyDirectly();
+      copyDirectly(moves);
     }
   }
 
-  private void copyDirectly() {
+  private void copyDirectly(Moves moves) {
     Mover mover =
         Tune.get("cread", 0) == 1
             ? Mover.reading(moves, space.first(), space.result(), grid.loops.length)
@@ -71,7 +72,7 @@ public final class Copier extends Job {
     }
   }
 
-  private void copyThroughBuffer() {
+  private void copyThroughBuffer(Moves moves) {
     try (Buffer buffer = Buffer.take(space.type(), moves, grid.volume())) {
       var place = buffer.carve(grid.volume());
       Mover in = Mover.reading(moves, space.first(), place, grid.loops.length);

@@ -3,7 +3,7 @@ package org.einsum4j.internal.cpu.kernel;
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.memory.ElementType;
 
-/** A family of kernels: the plain ones, or those on the Vector API. */
+/** A family of kernels: the plain ones, or those on the Vector API. Each serves one thread. */
 public interface Kernels {
   /** Below this many terms plain kernels are as quick, and need no loading or warming. */
   int SIMD_TERMS = 1024;
@@ -13,6 +13,10 @@ public interface Kernels {
     return terms < SIMD_TERMS ? PlainKernels.INSTANCE : Hardware.BEST_KERNELS;
   }
 
+  static IllegalArgumentException noArithmetic(ElementType type, Semiring semiring) {
+    return new IllegalArgumentException(type + " has no " + semiring + " arithmetic");
+  }
+
   /** The elements that one instruction handles. */
   int lanes(ElementType type);
 
@@ -20,6 +24,5 @@ public interface Kernels {
 
   Rows rows(ElementType type, Semiring semiring);
 
-  /** A new multiplier, for one thread. */
   Tiles tiles(ElementType type, Semiring semiring);
 }

@@ -6,6 +6,11 @@ package org.einsum4j.internal.cpu.kernel;
  * {@code a}, at the same position.
  */
 public interface Rows {
+  /** {@code log(exp(a) + exp(b))}. Equal infinities have no difference, so equality goes first. */
+  static double logAdd(double a, double b) {
+    return Math.max(a, b) + Math.log1p(Math.exp(a == b ? 0 : -Math.abs(a - b)));
+  }
+
   /** {@code y[i] = 0}. */
   void clear(Object y, int yAt, int n);
 

@@ -17,12 +17,12 @@ final class $Algebra$Tiles extends Tiles {
   private $type$[][] sums = {{}};
 
   $Algebra$Tiles() {
-    super(1, WIDEST / $parts$, 128, 1);
+    super(1, WIDEST / $parts$, 128, $effort$);
   }
 
   @Override
   public double cycles(int width) {
-    return 6 + 0.12 * width * $parts$ * $parts$;
+    return effort * (6 + 0.12 * width * $parts$);
   }
 
   @Override

@@ -4,10 +4,10 @@ import org.einsum4j.Semiring;
 import org.einsum4j.internal.memory.ElementType;
 
 /** The kernels that need no Vector API. */
-public class PlainKernels implements Kernels {
+final class PlainKernels implements Kernels {
   static final Kernels INSTANCE = new PlainKernels();
 
-  protected PlainKernels() {}
+  private PlainKernels() {}
 
   @Override
   public int lanes(ElementType type) {
@@ -30,7 +30,7 @@ public class PlainKernels implements Kernels {
       return new $Algebra$Rows();
     }
     // #end
-    throw noArithmetic(type, semiring);
+    throw Kernels.noArithmetic(type, semiring);
   }
 
   @Override
@@ -40,10 +40,6 @@ public class PlainKernels implements Kernels {
       return new $Algebra$Tiles();
     }
     // #end
-    throw noArithmetic(type, semiring);
-  }
-
-  private static IllegalArgumentException noArithmetic(ElementType type, Semiring semiring) {
-    return new IllegalArgumentException(type + " has no " + semiring + " arithmetic");
+    throw Kernels.noArithmetic(type, semiring);
   }
 }
