@@ -83,6 +83,38 @@
               </compilerArgs>
             </configuration>
           </execution>
+          <!-- Apart from the rest, since the incubator's warning cannot be silenced by itself. -->
+          <execution>
+            <id>compile-simd</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <root>${expanded}/simd</root>
+              </compileSourceRoots>
+              <compilerArgs combine.children="append">
+                <arg>${simd.flag}</arg>
+                <arg>-Xlint:none</arg>
+              </compilerArgs>
+            </configuration>
+          </execution>
+          <!-- Versioned, so that the other compilations and shaded jars see plain classes. -->
+          <execution>
+            <id>compile-module</id>
+            <phase>compile</phase>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/module</root>
+              </compileSourceRoots>
+              <multiReleaseOutput>true</multiReleaseOutput>
+              <proc>none</proc>
+            </configuration>
+          </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>
@@ -93,6 +125,16 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifestEntries>
+              <Multi-Release>true</Multi-Release>
+            </manifestEntries>
+          </archive>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
@@ -130,6 +172,26 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>lint</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>compile-simd</id>
+                <configuration>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.einsum4j</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Holds the public package against an earlier jar; .ci/check-api builds one. -->
     <profile>
       <id>check-api</id>
