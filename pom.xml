@@ -193,6 +193,19 @@
   </build>
 
   <profiles>
+    <!-- Modules under samples use these two profiles to run their programs. -->
+    <profile>
+      <id>samples</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
+    <profile>
+      <id>benchmarks</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+    </profile>
     <!-- The formatter and Error Prone on all code; -Xlint and NullAway on the source alone. -->
     <profile>
       <id>lint</id>

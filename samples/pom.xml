@@ -10,13 +10,54 @@
   </parent>
 
   <artifactId>einsum4j-samples</artifactId>
+  <packaging>pom</packaging>
   <name>einsum4j-samples</name>
-  <description>Runnable applications that check their own answers.</description>
+  <description>Programs that use einsum4j as an application would. None is installed or deployed.</description>
+
+  <modules>
+    <module>apps</module>
+  </modules>
+
+  <properties>
+    <maven.source.skip>true</maven.source.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>org.einsum4j</groupId>
       <artifactId>einsum4j-runtime</artifactId>
     </dependency>
+    <!-- Only so that Maven builds the processor first; a processor path does not order modules. -->
+    <dependency>
+      <groupId>org.einsum4j</groupId>
+      <artifactId>einsum4j-processor</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>org.einsum4j</groupId>
+              <artifactId>einsum4j-processor</artifactId>
+              <version>${project.version}</version>
+            </path>
+            <!-- Only for builds that stop before "package", which shades this into the processor. -->
+            <path>
+              <groupId>com.palantir.javapoet</groupId>
+              <artifactId>javapoet</artifactId>
+              <version>${javapoet.version}</version>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
