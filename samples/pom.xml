@@ -16,6 +16,7 @@
 
   <modules>
     <module>apps</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
