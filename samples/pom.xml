@@ -61,4 +61,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Spark is a large download, so its sample is built only on request. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>
