@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,6 +21,7 @@ public final class ParsedModule {
   private final List<String> declarations = new ArrayList<>();
 
   private final Map<String, String> entries = new HashMap<>();
+  private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
 
   public ParsedModule(String ptx) {
     if (!US_ASCII.newEncoder().canEncode(ptx)) {
@@ -42,6 +44,10 @@ public final class ParsedModule {
   }
 
   public Kernel kernel(String name) {
+    return kernels.computeIfAbsent(name, this::decode);
+  }
+
+  private Kernel decode(String name) {
     String entry = entries.get(name);
     if (entry == null) {
       throw new Fault("no kernel is named " + name + " among " + entries.keySet());

@@ -15,8 +15,7 @@ import java.util.Map;
 final class ChildJvm {
   private final List<String> classPath =
       new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
-  private final List<String> options =
-      new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+  private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
 
   ChildJvm option(String option) {

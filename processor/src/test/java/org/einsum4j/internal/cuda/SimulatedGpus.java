@@ -4,6 +4,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.einsum4j.executor.Fault;
 import org.einsum4j.executor.GlobalMemory;
@@ -21,6 +23,9 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
    * exact bounds and for reads of what it has not written. Nor does {@code auto()} pick it.
    */
   private static final Hardware STRICT = new Hardware("executor", 4, 0, 2);
+
+  /** Most tests use the same few modules, and decoding one costs more than a small launch. */
+  private static final Map<String, ParsedModule> PARSED = new WeakHashMap<>();
 
   private final Hardware hardware;
   private final long capacity;
@@ -139,7 +144,9 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
   @Override
   public synchronized Object loadModule(int device, String ptx) {
     modules.add(ptx);
-    return new ParsedModule(ptx);
+    synchronized (PARSED) {
+      return PARSED.computeIfAbsent(ptx, ParsedModule::new);
+    }
   }
 
   @Override
