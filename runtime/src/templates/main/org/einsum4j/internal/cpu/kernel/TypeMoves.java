@@ -134,8 +134,7 @@ public class $Type$Moves implements Moves {
       int count) {
     $type$[] target = ($type$[]) to;
     switch (kind.type()) {
-      // #each types as From where FromType=$Type$ or !narrow and !Fromcomplex or complex or
-      // FromType=Byte and Type=Short
+      // #each types as From where FromType=$Type$ or !Type=Byte and !Fromcomplex or complex
       case $FromTYPE$ -> {
         // #if FromType=$Type$ and !complex
         copyPlane(from, fromAt, fromStep, 0, target, toAt, toStep, 0, count, 1);
@@ -148,8 +147,7 @@ public class $Type$Moves implements Moves {
     }
   }
 
-  // #each types as From where !narrow and !Fromcomplex and !FromType=$Type$ or complex or
-  // FromType=Byte and Type=Short
+  // #each types as From where !Type=Byte and !Fromcomplex and !FromType=$Type$ or complex
   @SuppressWarnings("UnusedVariable") // Only some types have marks to read from the operand.
   private static void from$FromType$(
       Operand kind,
