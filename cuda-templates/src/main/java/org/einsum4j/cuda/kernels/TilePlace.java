@@ -16,8 +16,8 @@ final class TilePlace {
   private final Value split;
 
   /**
-   * Finds the tile, fills both tables and waits for them. They take in the batch's offsets, so that
-   * no register has to hold those.
+   * Finds the tile and fills both tables, so a barrier must follow. They take in the batch's
+   * offsets, so that no register has to hold those.
    */
   TilePlace(
       Entry entry,
@@ -40,7 +40,6 @@ final class TilePlace {
     batch.in(Side.RESULT).addProduct(split, outputs);
     rows.fill(firstRow, height, batch);
     columns.fill(firstColumn, width, batch.only(Side.SECOND));
-    code.barrier();
   }
 
   private static Value takeDigit(Value number, Value base) {

@@ -56,6 +56,7 @@ final class TranspositionKernel {
     Value height = code.integer(1).shiftedLeft(rowBits);
     Value width = code.integer(1).shiftedLeft(columnBits);
     TilePlace place = new TilePlace(entry, operation, rows, height, columns, width);
+    code.barrier();
     readTile(entry.pointer(Side.FIRST.field(), Space.READ_ONLY), width.plus(-1));
     code.barrier();
     writeTile(place, rowBits, height.plus(-1));

@@ -14,7 +14,7 @@ import org.einsum4j.internal.cuda.Gpu;
 import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.memory.ElementType;
 
-/** One tensor of a {@link Trial}: a layout by labels, and small whole numbers to fill it. */
+/** One tensor of a {@link StepTrial}: a layout by labels, and small whole numbers to fill it. */
 final class Cells {
   /** How a tensor lies in its storage. */
   enum Layout {

@@ -37,7 +37,7 @@ class LaunchedKernelsTest {
   }
 
   private void check(Operation operation, String equation, Layout layout, int... extents) {
-    new Trial(operation, equation, layout, random, extents).withAnyEnding().check();
+    new StepTrial(operation, equation, layout, random, extents).withAnyEnding().check();
   }
 
   private List<String> kindsLaunchedBy(Runnable work) {
@@ -126,7 +126,7 @@ class LaunchedKernelsTest {
       Operation operation = new Operation(semiring, List.of(format, format), format);
       for (int terms : new int[] {1, 2, 40}) {
         for (String equation : List.of("ij,jk->ik", "ij,ij->i")) {
-          Trial trial = new Trial(operation, equation, Layout.DENSE, random, 30, terms, 30);
+          StepTrial trial = new StepTrial(operation, equation, Layout.DENSE, random, 30, terms, 30);
           trial.operands.forEach(cells -> cells.sprinkle(random, 15, specials));
           trial.withAnyEnding().check();
         }
@@ -140,16 +140,16 @@ class LaunchedKernelsTest {
     Operation move = ordinary(format, format);
     for (int[] extents : new int[][] {{5, 37, 33}, {1, 700, 3}, {1, 3, 700}, {9, 7, 16}}) {
       for (String equation : List.of("abc->acb", "abc->bac", "abc->abc", "ac->abc")) {
-        new Trial(move, equation, Layout.DENSE, random, extents).check(Launcher::run);
+        new StepTrial(move, equation, Layout.DENSE, random, extents).check(Launcher::run);
       }
-      new Trial(move, "abc->abc", Layout.SCATTERED, random, extents).check(Launcher::run);
+      new StepTrial(move, "abc->abc", Layout.SCATTERED, random, extents).check(Launcher::run);
     }
     assertThat(gpus.launches()).contains(Template.transposition(move).name());
   }
 
   @Test
   void aDenseAxisMovesSixteenBytesAtATime() {
-    new Trial(ordinary(Format.BYTE, Format.BYTE), "abc->bac", Layout.DENSE, random, 3, 5, 32)
+    new StepTrial(ordinary(Format.BYTE, Format.BYTE), "abc->bac", Layout.DENSE, random, 3, 5, 32)
         .check(Launcher::run);
     Operation wide = ordinary(Format.COMPLEX_DOUBLE, Format.COMPLEX_DOUBLE);
     assertThat(gpus.launches()).containsExactly(Template.map(wide, Template.ANY_LOOPS).name());
@@ -171,7 +171,7 @@ class LaunchedKernelsTest {
   private void casts(Format result, List<Format> sources, Format... others) {
     for (Format source : Stream.concat(sources.stream(), Stream.of(others)).toList()) {
       for (String equation : List.of("ab->ba", "b->ab")) {
-        new Trial(ordinary(result, source), equation, Layout.DENSE, random, 23, 29)
+        new StepTrial(ordinary(result, source), equation, Layout.DENSE, random, 23, 29)
             .withAnyEnding()
             .check(Launcher::run);
       }

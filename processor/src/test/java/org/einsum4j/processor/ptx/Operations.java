@@ -18,6 +18,7 @@ import java.util.List;
 import org.einsum4j.cuda.algebra.Format;
 import org.einsum4j.cuda.algebra.Semiring;
 import org.einsum4j.cuda.kernels.Operation;
+import org.einsum4j.cuda.kernels.Template;
 
 /** The arithmetic that the kernels are proved on. */
 final class Operations {
@@ -33,6 +34,18 @@ final class Operations {
   static Operation unary(Operation operation) {
     return new Operation(
         operation.semiring(), operation.operands().subList(0, 1), operation.result());
+  }
+
+  /** Every skeleton that can do this arithmetic, with room for that many loops. */
+  static List<Template> templates(Operation operation, int kept, int summed) {
+    List<Template> templates = new ArrayList<>();
+    templates.add(Template.map(operation, kept));
+    templates.add(Template.reduction(operation, kept, summed));
+    templates.addAll(
+        operation.operands().size() == 1
+            ? List.of(Template.transposition(operation))
+            : Template.contractions(operation));
+    return templates;
   }
 
   /** Every type with every semiring that it has, then every format as a mixed operand. */

@@ -64,20 +64,15 @@ final class Launch {
     gpu.launch(module.text(), module.fact("name"), blocks, module.number("threads"), words);
   }
 
-  /**
-   * The layout that the templates' {@code Loops} describes. Any {@code n} below 2^31 is divided by
-   * an extent as {@code (high(n * multiplier) + n) >> shift}.
-   */
+  /** The layout that the templates' {@code Loops} describes. */
   private static long[] table(List<Loop> loops) {
     long[] table = new long[1 + 3 * loops.size()];
     int next = 0;
     table[next++] = pair(Sizes.of(loops), loops.size());
     for (Loop loop : loops) {
-      int extent = loop.extent();
-      int shift = Integer.SIZE - Integer.numberOfLeadingZeros(extent - 1);
-      long multiplier = (((1L << shift) - extent) << Integer.SIZE) / extent + 1;
-      table[next++] = pair(extent, (int) multiplier);
-      table[next++] = pair(shift, loop.first());
+      Divisor divisor = Divisor.of(loop.extent());
+      table[next++] = pair(loop.extent(), divisor.multiplier());
+      table[next++] = pair(divisor.shift(), loop.first());
       table[next++] = pair(loop.second(), loop.result());
     }
     return table;

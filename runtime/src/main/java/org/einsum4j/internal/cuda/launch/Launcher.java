@@ -1,13 +1,10 @@
 package org.einsum4j.internal.cuda.launch;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.cuda.Gpu;
 import org.einsum4j.internal.cuda.launch.StepKernels.Kind;
 import org.einsum4j.internal.loops.Loop;
-import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.View;
 
@@ -18,13 +15,13 @@ public final class Launcher {
   /** Runs a step with the kernels that were generated for it. */
   public static void run(Gpu gpu, Space space, StepKernels kernels) {
     Space wide = WideMoves.of(space);
-    double terms = terms(space);
+    double terms = LongSums.terms(space);
     if (wide != null) {
       run(gpu, wide);
     } else if (terms == 1 && kernels.has(Kind.MAP)) {
       place(gpu, space, kernels);
     } else if (terms > Integer.MAX_VALUE) {
-      runInTurns(gpu, space, kernels);
+      LongSums.cut(space, Integer.MAX_VALUE, part -> run(gpu, part, kernels));
     } else if (!kernels.has(Kind.CONTRACTION)
         || !Contractions.tryRun(gpu, space, kernels.all(Kind.CONTRACTION))) {
       Reductions.run(gpu, space, kernels.only(Kind.REDUCTION));
@@ -47,15 +44,6 @@ public final class Launcher {
     Reductions.fill(gpu, Space.copying(view, view), module);
   }
 
-  /** How many terms each output has. */
-  private static double terms(Space space) {
-    double terms = 1;
-    for (Loop loop : space.loops()) {
-      terms *= loop.isSummed() ? loop.extent() : 1;
-    }
-    return terms;
-  }
-
   private static void place(Gpu gpu, Space space, StepKernels kernels) {
     if (!kernels.has(Kind.TRANSPOSITION)
         || !Transpositions.tryRun(gpu, space, kernels.only(Kind.TRANSPOSITION))) {
@@ -65,41 +53,5 @@ public final class Launcher {
           .loops("kept", kept)
           .queue(gpu, Sizes.pieces(Sizes.of(kept), module.number("span")));
     }
-  }
-
-  /**
-   * Broadcasting can make a sum too long for a kernel's 32-bit index. Its shortest loop then runs
-   * here, and each turn adds to the result.
-   */
-  private static void runInTurns(Gpu gpu, Space space, StepKernels kernels) {
-    Loop outer =
-        space.loops().stream()
-            .filter(Loop::isSummed)
-            .min(Comparator.comparingInt(Loop::extent))
-            .orElseThrow();
-    List<Loop> inner = new ArrayList<>(space.loops());
-    inner.remove(outer);
-    Operand second = space.second();
-    for (int turn = 0; turn < outer.extent(); turn++) {
-      Space part =
-          new Space(
-              space.semiring(),
-              inner,
-              moved(space.first(), turn * outer.first()),
-              second == null ? null : moved(second, turn * outer.second()),
-              space.result(),
-              space.scale(),
-              space.accumulate() || turn > 0);
-      run(gpu, part, kernels);
-    }
-  }
-
-  private static Operand moved(Operand operand, int elements) {
-    return new Operand(
-        operand.type(),
-        operand.storage(),
-        operand.offset() + elements,
-        operand.unsigned(),
-        operand.conjugate());
   }
 }

@@ -15,7 +15,6 @@ import java.util.function.UnaryOperator;
 import org.einsum4j.Complex;
 import org.einsum4j.Semiring;
 import org.einsum4j.cuda.kernels.Operation;
-import org.einsum4j.cuda.kernels.Template;
 import org.einsum4j.internal.cuda.DeviceMemory;
 import org.einsum4j.internal.cuda.Gpu;
 import org.einsum4j.internal.cuda.launch.Launcher;
@@ -26,7 +25,7 @@ import org.einsum4j.internal.loops.Space;
 import org.einsum4j.processor.ptx.Cells.Layout;
 
 /** One step, run through the launcher on a simulated GPU and compared with plain loops. */
-final class Trial {
+final class StepTrial {
   private static final Map<String, String> TEXTS = new HashMap<>();
 
   final List<Cells> operands = new ArrayList<>();
@@ -40,7 +39,7 @@ final class Trial {
   private boolean accumulate;
 
   /** Takes the extents in the order in which the labels first occur. */
-  Trial(Operation operation, String equation, Layout layout, Random random, int... sizes) {
+  StepTrial(Operation operation, String equation, Layout layout, Random random, int... sizes) {
     this.operation = operation;
     this.semiring = Semiring.valueOf(operation.semiring().name());
     this.random = random;
@@ -67,7 +66,7 @@ final class Trial {
   }
 
   /** Scales and accumulates, or not, at random. */
-  Trial withAnyEnding() {
+  StepTrial withAnyEnding() {
     accumulate = random.nextBoolean();
     if (random.nextBoolean() && semiring == Semiring.SUM_PRODUCT) {
       scale = new Cells(operation.result(), "", Map.of(), Layout.DENSE, random);
@@ -75,27 +74,18 @@ final class Trial {
     return this;
   }
 
-  void check() {
-    checkEdited(UnaryOperator.identity());
-  }
-
-  /** Runs the step with every skeleton that its arithmetic has, after editing their text. */
-  void checkEdited(UnaryOperator<String> edit) {
+  /** Every skeleton that the step's arithmetic has, after an edit of its text. */
+  StepKernels kernels(UnaryOperator<String> edit) {
     int summed = (int) loops.stream().filter(Loop::isSummed).count();
-    int kept = loops.size() - summed;
-    List<Template> templates = new ArrayList<>();
-    templates.add(Template.map(operation, kept));
-    templates.add(Template.reduction(operation, kept, summed));
-    templates.addAll(
-        operands.size() == 1
-            ? List.of(Template.transposition(operation))
-            : Template.contractions(operation));
-    String[] modules =
-        templates.stream()
+    return new StepKernels(
+        Operations.templates(operation, loops.size() - summed, summed).stream()
             .map(template -> TEXTS.computeIfAbsent(template.name(), unused -> template.text()))
             .map(edit)
-            .toArray(String[]::new);
-    check((gpu, space) -> Launcher.run(gpu, space, new StepKernels(modules)));
+            .toArray(String[]::new));
+  }
+
+  void check() {
+    check((gpu, space) -> Launcher.run(gpu, space, kernels(UnaryOperator.identity())));
   }
 
   /** Compares the whole of the result's storage, gaps included. */

@@ -1,0 +1,80 @@
+package org.einsum4j.processor.ptx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+import static org.einsum4j.processor.ptx.Operations.FLOAT_PRODUCT;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.einsum4j.cuda.kernels.Operation;
+import org.einsum4j.cuda.kernels.RuntimeKernels;
+import org.einsum4j.cuda.kernels.Template;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/**
+ * NVIDIA's compiler takes the kernels, with no spills. Float kernels go to both architectures. The
+ * others alternate between them, to save time, unless {@code -DeveryKernel=true} is given.
+ */
+@EnabledOnOs(
+    value = OS.LINUX,
+    architectures = "amd64",
+    disabledReason = "the tests bring JCuda's natives for this platform only")
+class AssemblyTest {
+  private static final List<String> ARCHITECTURES = List.of("sm_50", "sm_90");
+
+  private static void assemble(Template template, String architecture) {
+    assertWithMessage("%s for %s", template.name(), architecture)
+        .that(NvidiaCompiler.compile(template.text(), architecture))
+        .contains(" 0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads");
+  }
+
+  private static void assembleForBoth(List<Template> templates) {
+    ARCHITECTURES.forEach(name -> templates.forEach(template -> assemble(template, name)));
+  }
+
+  private static void assembleInTurn(List<Template> templates) {
+    if (Boolean.getBoolean("everyKernel")) {
+      assembleForBoth(templates);
+    } else {
+      IntStream.range(0, templates.size())
+          .forEach(n -> assemble(templates.get(n), ARCHITECTURES.get(n % 2)));
+    }
+  }
+
+  @Test
+  void everyKindOfFloatKernel() {
+    assembleForBoth(Operations.templates(FLOAT_PRODUCT, 1, 1));
+    assembleForBoth(Operations.templates(Operations.unary(FLOAT_PRODUCT), 3, 3));
+  }
+
+  @Test
+  void everyArithmetic() {
+    List<Template> templates = new ArrayList<>();
+    for (Operation operation : Operations.binary()) {
+      templates.addAll(Operations.templates(operation, 2, Template.ANY_LOOPS));
+    }
+    assembleInTurn(templates);
+  }
+
+  @Test
+  void theRuntimesOwnKernels() {
+    assembleInTurn(RuntimeKernels.templates());
+  }
+
+  @Test
+  void theCompilerDoesRefuseAndDoesReportSpills() {
+    String ptx = Template.contractions(FLOAT_PRODUCT).get(0).text();
+    assertThat(
+            assertThrows(
+                IllegalArgumentException.class,
+                () -> NvidiaCompiler.compile(ptx.replace("fma.rn", "fma"), "sm_90")))
+        .hasMessageThat()
+        .contains("Rounding modifier required");
+    String cramped = ptx.replace(".minnctapersm 2", ".minnctapersm 3");
+    assertThat(NvidiaCompiler.compile(cramped, "sm_90")).doesNotContain(" 0 bytes spill stores");
+  }
+}
