@@ -17,6 +17,7 @@
   <modules>
     <module>apps</module>
     <module>benchmarks</module>
+    <module>gpu-check</module>
   </modules>
 
   <properties>

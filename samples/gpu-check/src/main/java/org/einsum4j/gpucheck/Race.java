@@ -1,0 +1,76 @@
+package org.einsum4j.gpucheck;
+
+import java.io.PrintStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import org.einsum4j.Device;
+import org.einsum4j.FloatTensor;
+
+/** Checks and times the workloads on tensors that stay on a device, and prints the table. */
+record Race(Device device, Stopwatch stopwatch, PrintStream out) {
+  private static final String ROW = "%-12s %-54s %9s %8s %7s %9s %8s%n";
+
+  /** Says whether each result agreed with the CPU's. */
+  boolean run(List<Workload> workloads, Torch torch) {
+    TimedKernels reference = new TimedKernelsImpl(Device.cpu());
+    TimedKernels tested = new TimedKernelsImpl(device);
+    boolean agreed = true;
+    double logSpeedUps = 0;
+    out.printf(ROW, "kind", "workload", "ms", "GFLOP/s", "GB/s", "torch ms", "speed-up");
+    for (int n = 0; n < workloads.size(); n++) {
+      Workload workload = workloads.get(n);
+      try (Trial trial = new Trial(workload.problem())) {
+        trial.makeArguments(device, false, new SplittableRandom(n));
+        Optional<String> difference = trial.difference(reference, tested);
+        double seconds = stopwatch.seconds(() -> trial.repeat(tested));
+        print(workload, seconds, torch.secondsFor(n));
+        logSpeedUps += Math.log(torch.secondsFor(n) / seconds);
+        difference.ifPresent(text -> out.println("FAILED " + trial + ": " + text));
+        agreed &= difference.isEmpty();
+      }
+    }
+    timeCopies(workloads.stream().mapToDouble(Workload::bytes).max().orElseThrow());
+    String mean = number(2, Math.exp(logSpeedUps / workloads.size()));
+    out.printf(ROW, "all", "geometric mean", "", "", "", "", mean);
+    return agreed;
+  }
+
+  private void print(Workload workload, double seconds, double torchSeconds) {
+    // Only with two operands does the count of operations not depend on the plan.
+    boolean pair = workload.problem().kernel().getParameterCount() == 3;
+    double operations = pair ? 2 * workload.problem().terms() : Double.NaN;
+    String kind = workload.kind().name().toLowerCase(Locale.ROOT);
+    print(kind, workload.toString(), seconds, operations, workload.bytes(), torchSeconds);
+  }
+
+  private void print(
+      String kind, String name, double seconds, double operations, double bytes, double torch) {
+    out.printf(
+        ROW,
+        kind,
+        name,
+        number(3, seconds * 1e3),
+        number(0, operations / seconds / 1e9),
+        number(0, bytes / seconds / 1e9),
+        number(3, torch * 1e3),
+        number(2, torch / seconds));
+  }
+
+  /** The ceiling for permutations, and what it costs to allocate and free a new result. */
+  private void timeCopies(double bytes) {
+    int size = (int) (bytes / 2 / Float.BYTES);
+    try (FloatTensor from = FloatTensor.zeros(device, size);
+        FloatTensor to = FloatTensor.zeros(device, size)) {
+      double existing = stopwatch.seconds(() -> from.copyTo(to));
+      double fresh = stopwatch.seconds(() -> from.copy().close());
+      print("copy", size + " floats", existing, Double.NaN, bytes, Double.NaN);
+      print("copy", size + " floats, to a new tensor", fresh, Double.NaN, bytes, Double.NaN);
+    }
+  }
+
+  private static String number(int decimals, double value) {
+    return Double.isNaN(value) ? "-" : String.format(Locale.ROOT, "%." + decimals + "f", value);
+  }
+}
