@@ -8,8 +8,6 @@ import org.einsum4j.processor.nest.Expression.Variable;
  * it does not suit.
  *
  * @param unrolled the labels that have no loop, since {@code sizes} fixes them
- * @param mostTerms the most terms that a call may have
  * @param parameters the device, and then the method's own
  */
-public record DirectNest(
-    List<String> unrolled, int mostTerms, List<Variable> parameters, List<Statement> body) {}
+public record DirectNest(List<String> unrolled, List<Variable> parameters, List<Statement> body) {}

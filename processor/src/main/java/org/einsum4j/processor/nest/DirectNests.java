@@ -1,11 +1,139 @@
 package org.einsum4j.processor.nest;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.call.Direct;
+import org.einsum4j.internal.notation.Axis;
 import org.einsum4j.processor.model.Kernel;
+import org.einsum4j.processor.plan.Order;
 import org.einsum4j.processor.plan.Plan;
 
+/** Chooses a kernel's direct nests: how far to unroll, and how large a call each may take. */
 public final class DirectNests {
+  /** About how many operations take as long in plain loops as a call on the planned path does. */
+  private static final int LOOPED_WORK = 1024;
+
+  /** The same for straight-line code, which spends less on each. */
+  private static final int UNROLLED_WORK = 8192;
+
+  /** A logarithm and an exponential, in multiply-adds. */
+  private static final int LOG_SUM_WORK = 16;
+
+  private static final int MOST_UNROLLED_OPERATIONS = 600;
+
+  /** HotSpot inlines nothing more once a method has 8,000 bytes, counting what it has inlined. */
+  private static final int MOST_UNROLLED_BYTES = 6000;
+
+  /** Nor does it compile a larger one. */
+  private static final int MOST_BYTES = 7999;
+
+  /** What a small call is likely to have for an extent that nothing fixes. */
+  private static final int SMALL_EXTENT = 4;
+
+  private final Kernel kernel;
+  private final Axes axes;
+  private final Map<String, Integer> sizes;
+  private final Order order;
+
+  private DirectNests(Kernel kernel, Axes axes, Plan plan) {
+    this.kernel = kernel;
+    this.axes = axes;
+    sizes = kernel.signature().sizes();
+    order =
+        Collections.min(
+            plan.orders(), Comparator.comparingDouble(each -> each.cost().at(this::likelyExtent)));
+  }
+
+  /** The nests that a call tries in turn: an unrolled one, one of loops alone, both or neither. */
   public static List<DirectNest> of(Kernel kernel, Plan plan) {
-    return List.of();
+    boolean ofAddend = kernel.derivative() != null && kernel.derivative().ofAddend();
+    if (kernel.signature().sizes().containsValue(0) || (ofAddend && kernel.out() == null)) {
+      return List.of();
+    }
+    List<DirectNest> nests = new ArrayList<>();
+    Axes.of(kernel)
+        .map(axes -> new DirectNests(kernel, axes, plan))
+        .ifPresent(
+            chooser -> {
+              if (!ofAddend) {
+                chooser.unrolled().ifPresent(nests::add);
+              }
+              if (nests.isEmpty() || chooser.takesOtherLayouts()) {
+                chooser.build(Map.of(), LOOPED_WORK, MOST_BYTES).ifPresent(nests::add);
+              }
+            });
+    return List.copyOf(nests);
+  }
+
+  private double likelyExtent(String label) {
+    return sizes.getOrDefault(label, label.equals(Axis.ELLIPSIS) ? 1 : SMALL_EXTENT);
+  }
+
+  /** Whether a small call may have strides, or an addend, that an unrolled nest does not take. */
+  private boolean takesOtherLayouts() {
+    return (kernel.formula().addend() != null && !kernel.formula().addend().equals(kernel.out()))
+        || kernel.method().parameters().stream().anyMatch(each -> Axes.isTensor(each.type()));
+  }
+
+  /** Unrolls every fixed label, and then gives loops back to the outermost until the code fits. */
+  private Optional<DirectNest> unrolled() {
+    List<String> fixed = axes.labels().stream().filter(sizes::containsKey).toList();
+    for (int looped = 0; looped < fixed.size(); looped++) {
+      Map<String, Integer> unrolled = new LinkedHashMap<>();
+      fixed.subList(looped, fixed.size()).forEach(label -> unrolled.put(label, sizes.get(label)));
+      if (operations(unrolled) <= MOST_UNROLLED_OPERATIONS) {
+        Optional<DirectNest> nest = build(unrolled, UNROLLED_WORK, MOST_UNROLLED_BYTES);
+        if (nest.isPresent()) {
+          return nest;
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<DirectNest> build(Map<String, Integer> unrolled, int mostWork, int mostBytes) {
+    boolean logarithms = kernel.formula().semiring() == Semiring.LOG_SUM_EXP;
+    double fixedTerms = product(axes.labels(), sizes);
+    double work =
+        fixedTerms
+            / product(axes.labels(), unrolled)
+            * operations(unrolled)
+            * (logarithms ? LOG_SUM_WORK : 1);
+    long open = axes.labels().stream().filter(label -> !sizes.containsKey(label)).count();
+    double limit = Math.floor(mostWork / work);
+    // With every extent fixed, the contract promises a call that allocates nothing.
+    boolean pays =
+        open == 0
+            ? limit >= 1 || fixedTerms <= Direct.MOST_FIXED_TERMS
+            : limit >= Math.pow(2, open);
+    if (!pays || !fitsInts()) {
+      return Optional.empty();
+    }
+    return Optional.of(new FusedNest(kernel, axes, order, unrolled).build((int) limit))
+        .filter(nest -> Bytecode.sizeOf(nest) <= mostBytes);
+  }
+
+  /** Diagonals can make an argument of few terms too large to be dense. */
+  private boolean fitsInts() {
+    return axes.exact().values().stream()
+        .map(subscript -> subscript.stream().flatMap(axis -> axis.labels().stream()).toList())
+        .allMatch(labels -> product(labels, sizes) <= Integer.MAX_VALUE / 2);
+  }
+
+  /** Those of one pass through the innermost loop. */
+  private double operations(Map<String, Integer> unrolled) {
+    return order.steps().stream().mapToDouble(step -> product(step.labels(), unrolled)).sum();
+  }
+
+  private static double product(List<String> labels, Map<String, Integer> extents) {
+    return labels.stream()
+        .mapToDouble(label -> extents.getOrDefault(label, 1))
+        .reduce(1, (a, b) -> a * b);
   }
 }

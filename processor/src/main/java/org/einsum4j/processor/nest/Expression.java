@@ -1,6 +1,7 @@
 package org.einsum4j.processor.nest;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The few Java expressions that nests need. The builders fold whole numbers as they go. */
 public sealed interface Expression {
@@ -74,6 +75,26 @@ public sealed interface Expression {
       this.symbol = symbol;
       this.precedence = precedence;
     }
+  }
+
+  /** The expressions directly inside this one. */
+  default List<Expression> parts() {
+    if (this instanceof Binary binary) {
+      return List.of(binary.left, binary.right);
+    } else if (this instanceof Element element) {
+      return List.of(element.array, element.index);
+    } else if (this instanceof Invocation invocation) {
+      return Stream.concat(Stream.of(invocation.owner), invocation.arguments.stream()).toList();
+    } else if (this instanceof Choice choice) {
+      return List.of(choice.condition, choice.then, choice.otherwise);
+    } else if (this instanceof Field field) {
+      return List.of(field.owner);
+    } else if (this instanceof Cast cast) {
+      return List.of(cast.operand);
+    } else if (this instanceof Negation negation) {
+      return List.of(negation.operand);
+    }
+    return this instanceof Creation creation ? creation.arguments : List.of();
   }
 
   static Expression of(int value) {

@@ -85,7 +85,7 @@ final class KernelWriter {
   private MethodSpec direct(int path) {
     DirectNest nest = directNests.get(path);
     MethodSpec.Builder method = Code.function(pathName(path), returned);
-    method.addJavadoc("One nest on the caller's arrays, for up to $L terms", nest.mostTerms());
+    method.addJavadoc("Takes a small call, in one nest on the caller's arrays");
     if (!nest.unrolled().isEmpty()) {
       method.addJavadoc(", unrolled over {@code $L}", String.join(", ", nest.unrolled()));
     }

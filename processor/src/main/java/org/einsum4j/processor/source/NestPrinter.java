@@ -4,6 +4,7 @@ import com.palantir.javapoet.CodeBlock;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.einsum4j.processor.nest.Expression;
 import org.einsum4j.processor.nest.Expression.Binary;
 import org.einsum4j.processor.nest.Expression.Operator;
@@ -16,10 +17,16 @@ final class NestPrinter {
   private static final int UNARY = 8;
   private static final int PRIMARY = 9;
 
+  private static final Set<Operator> BREAKABLE =
+      Set.of(Operator.OR, Operator.AND, Operator.PLUS, Operator.MINUS);
+
   private final Names names = new Names();
   private final Map<Variable, String> named = new HashMap<>();
   private final CodeBlock.Builder code = CodeBlock.builder();
   private CodeBlock passOn = CodeBlock.of("");
+
+  /** How many indices or argument lists the printer is inside. It keeps each on one line. */
+  private int brackets;
 
   String name(Variable variable) {
     return named.computeIfAbsent(variable, unused -> names.variable(variable.hint()));
@@ -60,9 +67,11 @@ final class NestPrinter {
       print(conditional.then());
       code.endControlFlow();
     } else {
-      code.add("if (!(");
-      printAll(((Statement.Guard) statement).conditions(), "$W&& ", Operator.AND.precedence);
-      code.beginControlFlow("))").add(passOn).endControlFlow();
+      List<Expression> conditions = ((Statement.Guard) statement).conditions();
+      boolean bare = conditions.size() == 1 && precedence(conditions.get(0)) == PRIMARY;
+      code.add(bare ? "if (!" : "if (!(");
+      printAll(conditions, "$W&& ", Operator.AND.precedence);
+      code.beginControlFlow(bare ? ")" : "))").add(passOn).endControlFlow();
     }
   }
 
@@ -93,7 +102,8 @@ final class NestPrinter {
     } else if (expression instanceof Binary binary) {
       int own = binary.operator().precedence;
       print(binary.left(), own);
-      code.add((own < Operator.TIMES.precedence ? "$W" : " ") + binary.operator().symbol + " ");
+      boolean mayBreak = brackets == 0 && BREAKABLE.contains(binary.operator());
+      code.add((mayBreak ? "$W" : " ") + binary.operator().symbol + " ");
       print(binary.right(), own + 1);
     } else if (expression instanceof Expression.Choice choice) {
       print(choice.condition(), LOOSEST + 1);
@@ -151,13 +161,17 @@ final class NestPrinter {
 
   private void printIndex(Expression index) {
     code.add("[");
+    brackets++;
     print(index, LOOSEST);
+    brackets--;
     code.add("]");
   }
 
   private void printArguments(List<Expression> arguments) {
     code.add("(");
+    brackets++;
     printAll(arguments, ",$W", LOOSEST);
+    brackets--;
     code.add(")");
   }
 

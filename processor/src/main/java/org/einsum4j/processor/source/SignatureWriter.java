@@ -55,7 +55,8 @@ final class SignatureWriter {
             "result",
             result == null ? "the result" : result.name(),
             kernel.signature().notation().output());
-    type.addField(Code.constant(Signature.class, FIELD, CodeBlock.of("$L$L", builder, end.code())));
+    type.addField(
+        Code.constant(Signature.class, FIELD, CodeBlock.of("$>$>$L$L$<$<", builder, end.code())));
   }
 
   private void describeOperands() {

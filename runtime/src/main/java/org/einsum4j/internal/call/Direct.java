@@ -5,13 +5,14 @@ import org.einsum4j.Device;
 import org.einsum4j.Tensor;
 import org.einsum4j.internal.access.Access;
 import org.einsum4j.internal.access.Target.Kind;
+import org.einsum4j.internal.cpu.kernel.Rows;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tests by which a direct nest decides to run. None throws or allocates: a call that fails one
- * takes the planned path, which knows what to say.
+ * What direct nests call. The tests by which they decide to run neither throw nor allocate: a call
+ * that fails one takes the planned path, which knows what to say.
  */
 public final class Direct {
   /** The most terms of a direct nest whose extents are all fixed. */
@@ -45,14 +46,18 @@ public final class Direct {
   /** Whether every array at that depth has that length. The depths above it must have passed. */
   public static boolean hasExtent(@Nullable Object nested, int axis, int extent) {
     if (nested == null || axis == 0) {
-      return nested != null && Array.getLength(nested) == extent;
+      return hasLength(nested, extent);
     }
     for (Object part : (Object[]) nested) {
-      if (!hasExtent(part, axis - 1, extent)) {
+      if (!(axis == 1 ? hasLength(part, extent) : hasExtent(part, axis - 1, extent))) {
         return false;
       }
     }
     return true;
+  }
+
+  private static boolean hasLength(@Nullable Object array, int length) {
+    return array != null && Array.getLength(array) == length;
   }
 
   /** The extent of an axis that is counted back from -1, or 1 if the view has no such axis. */
@@ -71,9 +76,19 @@ public final class Direct {
     return !RowSet.hasRepeat(nested);
   }
 
+  /** Whether no two indices of a tensor name one element. */
+  public static boolean hasDistinctElements(Tensor tensor) {
+    return !Access.mayOverlapItself(tensor);
+  }
+
   /** Whether two arrays, flat or nested and neither ragged nor empty, have a row in common. */
   public static boolean share(Object one, Object other) {
     return RowSet.intersect(one, other);
+  }
+
+  /** The sum of the log-sum-exp semiring. */
+  public static double logAdd(double a, double b) {
+    return Rows.logAdd(a, b);
   }
 
   /** A dense copy, for an operand that shares an array with the {@code @Out}. */

@@ -51,19 +51,36 @@ final class RowSet {
   }
 
   private static int count(Object array) {
-    return array instanceof Object[] parts ? parts.length * count(parts[0]) : 1;
+    int count = 1;
+    for (Object first = array; first instanceof Object[] parts; first = parts[0]) {
+      count *= parts.length;
+    }
+    return count;
   }
 
   /** In how many pairs of a row from each the two are the same. */
   private static long pairs(Object one, Object other) {
     if (!(one instanceof Object[] parts)) {
-      return other instanceof Object[] ? pairs(other, one) : one == other ? 1 : 0;
+      return occurrences(one, other);
     }
+    boolean areRows = !(parts[0] instanceof Object[]);
     long pairs = 0;
     for (Object part : parts) {
-      pairs += pairs(part, other);
+      pairs += areRows ? occurrences(part, other) : pairs(part, other);
     }
     return pairs;
+  }
+
+  private static int occurrences(Object row, Object array) {
+    if (!(array instanceof Object[] parts)) {
+      return row == array ? 1 : 0;
+    }
+    boolean areRows = !(parts[0] instanceof Object[]);
+    int occurrences = 0;
+    for (Object part : parts) {
+      occurrences += !areRows ? occurrences(row, part) : row == part ? 1 : 0;
+    }
+    return occurrences;
   }
 
   private static RowSet take(int rows) {
