@@ -5,24 +5,24 @@ import org.einsum4j.internal.access.Target;
 import org.einsum4j.internal.memory.View;
 
 /** This package's end of the bridge to generated code. */
-final class Insides extends Bridge {
+final class Insides extends Bridge<Tensor, Device> {
   @Override
-  protected View view(Tensor tensor) {
+  public View view(Tensor tensor) {
     return tensor.view;
   }
 
   @Override
-  protected boolean mayOverlapItself(Tensor tensor) {
+  public boolean mayOverlapItself(Tensor tensor) {
     return tensor.mayOverlapItself;
   }
 
   @Override
-  protected Tensor tensor(View view) {
+  public Tensor tensor(View view) {
     return TensorClasses.of(view, true);
   }
 
   @Override
-  protected Target target(Device device) {
+  public Target target(Device device) {
     return device.target;
   }
 }

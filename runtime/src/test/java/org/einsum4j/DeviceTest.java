@@ -3,8 +3,8 @@ package org.einsum4j;
 import static com.google.common.truth.Truth.assertThat;
 import static org.einsum4j.Refusals.refused;
 
-import org.einsum4j.internal.access.Access;
 import org.einsum4j.internal.access.Target.Kind;
+import org.einsum4j.internal.call.Access;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 

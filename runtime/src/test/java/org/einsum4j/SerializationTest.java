@@ -12,7 +12,7 @@ import java.io.InvalidObjectException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.Arrays;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 import org.junit.jupiter.api.Test;
 
 class SerializationTest {

@@ -12,7 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 
 /** Holds random chains of views against a model that lists every element and has no strides. */
 class TensorModelTest {

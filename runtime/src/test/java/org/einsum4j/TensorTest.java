@@ -6,7 +6,7 @@ import static org.einsum4j.Refusals.refused;
 
 import java.util.Arrays;
 import java.util.Random;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 import org.junit.jupiter.api.Test;
 
 class TensorTest {

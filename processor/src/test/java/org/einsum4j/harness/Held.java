@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 import org.einsum4j.Complex;
 import org.einsum4j.Device;
 import org.einsum4j.Tensor;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;

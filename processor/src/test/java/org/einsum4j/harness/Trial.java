@@ -16,7 +16,7 @@ import org.einsum4j.Tensor;
 import org.einsum4j.harness.RandomMethod.Gradient;
 import org.einsum4j.harness.RandomMethod.Result;
 import org.einsum4j.harness.Reference.Factor;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.views.Layouts;
 import org.jspecify.annotations.Nullable;

@@ -18,7 +18,7 @@ import net.jqwik.api.lifecycle.BeforeTry;
 import org.einsum4j.Device;
 import org.einsum4j.FloatTensor;
 import org.einsum4j.Tensor;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 import org.einsum4j.internal.cuda.transfer.Transfers;
 import org.einsum4j.internal.cuda.transfer.Workspace;
 import org.einsum4j.internal.memory.ElementType;

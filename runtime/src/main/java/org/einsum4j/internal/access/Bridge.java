@@ -1,23 +1,31 @@
 package org.einsum4j.internal.access;
 
-import org.einsum4j.Device;
-import org.einsum4j.Tensor;
+import java.util.Objects;
 import org.einsum4j.internal.memory.View;
 import org.jspecify.annotations.Nullable;
 
-/** What the public package implements for {@link Access}, and installs as {@code Device} loads. */
-public abstract class Bridge {
-  static @Nullable Bridge installed;
+/**
+ * What the public package implements for generated code, and installs as {@code Device} loads.
+ *
+ * @param <T> {@code Tensor}, whose package imports this one
+ * @param <D> {@code Device}
+ */
+public abstract class Bridge<T, D> {
+  private static @Nullable Bridge<?, ?> installed;
 
-  public static void install(Bridge bridge) {
+  public static void install(Bridge<?, ?> bridge) {
     installed = bridge;
   }
 
-  protected abstract View view(Tensor tensor);
+  public static Bridge<?, ?> installed() {
+    return Objects.requireNonNull(installed);
+  }
 
-  protected abstract boolean mayOverlapItself(Tensor tensor);
+  public abstract View view(T tensor);
 
-  protected abstract Tensor tensor(View view);
+  public abstract boolean mayOverlapItself(T tensor);
 
-  protected abstract Target target(Device device);
+  public abstract T tensor(View view);
+
+  public abstract Target target(D device);
 }

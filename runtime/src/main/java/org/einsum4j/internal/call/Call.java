@@ -9,7 +9,6 @@ import org.einsum4j.Device;
 import org.einsum4j.Semiring;
 import org.einsum4j.ShapeException;
 import org.einsum4j.Tensor;
-import org.einsum4j.internal.access.Access;
 import org.einsum4j.internal.extents.Extents;
 import org.einsum4j.internal.extents.Signature;
 import org.einsum4j.internal.extents.Subscript;

@@ -4,7 +4,6 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import org.einsum4j.ShapeException;
 import org.einsum4j.Tensor;
-import org.einsum4j.internal.access.Access;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.RowTable;
 import org.einsum4j.internal.memory.View;

@@ -3,7 +3,6 @@ package org.einsum4j.internal.call;
 import java.lang.reflect.Array;
 import org.einsum4j.Device;
 import org.einsum4j.Tensor;
-import org.einsum4j.internal.access.Access;
 import org.einsum4j.internal.access.Target.Kind;
 import org.einsum4j.internal.cpu.kernel.Rows;
 import org.einsum4j.internal.memory.View;

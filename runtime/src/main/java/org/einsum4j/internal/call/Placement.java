@@ -5,7 +5,6 @@ import static org.einsum4j.internal.views.Copies.HEAP;
 import java.util.List;
 import org.einsum4j.Device;
 import org.einsum4j.DeviceException;
-import org.einsum4j.internal.access.Access;
 import org.einsum4j.internal.access.Target.Kind;
 import org.einsum4j.internal.cuda.CostModel;
 import org.einsum4j.internal.cuda.Gpu;

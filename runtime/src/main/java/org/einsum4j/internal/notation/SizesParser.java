@@ -49,11 +49,22 @@ public final class SizesParser {
       throw Caret.mistake(text, at, "Expected a label, as in \"i=3, j=4\".");
     }
     if (!labels.contains(label)) {
-      String choice = labels.isEmpty() ? "Remove it." : "Choose from " + labels + ".";
-      throw Caret.mistake(text, at, "'" + label + "' is not a label of the equation. " + choice);
+      throw Caret.mistake(text, at, unknown(label, labels));
     }
     at = Lexer.skipSpace(text, at + label.length());
     return label;
+  }
+
+  private static String unknown(String label, List<String> labels) {
+    if (label.equals(Axis.ELLIPSIS)) {
+      return "An ellipsis has no fixed extent, and a typical one only in an equation that has one."
+          + " Remove it.";
+    }
+    String problem = "'" + label + "' is not a label of the equation. ";
+    if (label.codePoints().allMatch(letter -> labels.contains(Character.toString(letter)))) {
+      return problem + "A label is one letter; for longer names, set named = true.";
+    }
+    return problem + (labels.isEmpty() ? "Remove it." : "Choose from " + labels + ".");
   }
 
   private int extent() {

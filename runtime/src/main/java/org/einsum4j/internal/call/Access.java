@@ -1,8 +1,9 @@
-package org.einsum4j.internal.access;
+package org.einsum4j.internal.call;
 
-import java.util.Objects;
 import org.einsum4j.Device;
 import org.einsum4j.Tensor;
+import org.einsum4j.internal.access.Bridge;
+import org.einsum4j.internal.access.Target;
 import org.einsum4j.internal.memory.View;
 
 /**
@@ -10,16 +11,17 @@ import org.einsum4j.internal.memory.View;
  * field read, and none allocates.
  */
 public final class Access {
-  private static final Bridge BRIDGE = bridge();
+  private static final Bridge<Tensor, Device> BRIDGE = bridge();
 
   /** In a container, asking takes longer than a small call. */
   private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
   private Access() {}
 
-  private static Bridge bridge() {
+  @SuppressWarnings("unchecked") // There is one implementation.
+  private static Bridge<Tensor, Device> bridge() {
     Device unused = Device.cpu(); // Initialises Device, which installs the bridge.
-    return Objects.requireNonNull(Bridge.installed);
+    return (Bridge<Tensor, Device>) Bridge.installed();
   }
 
   /** The tensor's own view, even where its GPU memory was closed. Never change its arrays. */
