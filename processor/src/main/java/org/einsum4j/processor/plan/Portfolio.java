@@ -22,7 +22,7 @@ final class Portfolio {
   private static final int UNIFORM_DRAW = 8;
 
   /** An order earns its code by cutting the geometric mean of the cost by this fraction. */
-  private static final double WORTHWHILE_GAIN = 0.004;
+  private static final double WORTHWHILE_GAIN = 0.002;
 
   /** With every extent known, the fewest terms win and traffic only breaks ties. */
   private static final double TIE_BREAKING_TRAFFIC = 1e-7;
@@ -64,7 +64,7 @@ final class Portfolio {
   private record Effort(int draws, int orders) {
     static Effort forFactors(int count) {
       if (count <= 8) {
-        return new Effort(75 * count, 24);
+        return new Effort(75 * count, 32);
       }
       return count <= ExhaustiveSearch.MAX_PARTS
           ? new Effort(300, 16)

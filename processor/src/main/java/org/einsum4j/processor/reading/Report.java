@@ -40,8 +40,8 @@ final class Report {
       member = owner;
       owner = owner.getEnclosingElement();
     }
-    String origin = ((TypeElement) owner).getQualifiedName() + "." + member;
-    String identity = origin + place.element().getSimpleName() + message;
+    String origin = ((TypeElement) owner).getQualifiedName() + "." + member.getSimpleName();
+    String identity = origin + member + place.element().getSimpleName() + message;
     problems.add(
         owner.equals(subject)
             ? new Problem(kind, message, place, identity, false)

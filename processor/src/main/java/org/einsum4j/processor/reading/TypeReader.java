@@ -144,9 +144,10 @@ public final class TypeReader {
         && !type.getModifiers().contains(Modifier.STATIC)) {
       report.error(type, cannot + "which is an inner class. Make it static.");
     }
-    if (type.getModifiers().contains(Modifier.SEALED)
-        && type.getPermittedSubclasses().stream()
-            .noneMatch(permitted -> ("." + permitted).endsWith("." + implName))) {
+    // ecj leaves out a permitted class that does not exist yet.
+    List<? extends TypeMirror> permitted = type.getPermittedSubclasses();
+    if (!permitted.isEmpty()
+        && permitted.stream().noneMatch(each -> ("." + each).endsWith("." + implName))) {
       report.error(type, cannot + "which is sealed. Add it to the permits clause.");
     }
     checkResolved(type, Declarations.bounds(type));

@@ -41,7 +41,7 @@ public final class ImplWriter {
     for (Kernel kernel : type.kernels()) {
       KernelWriter writer =
           new KernelWriter(kernel, classNames.type(kernel.method().name(), "Kernel"));
-      impl.addMethod(writer.override()).addType(writer.paths(ptx));
+      impl.addMethod(writer.override(device(type))).addType(writer.paths(ptx));
     }
     if (ptx != null) {
       impl.addType(ptx.write());
@@ -90,6 +90,13 @@ public final class ImplWriter {
                 "$T.check($L.class, $S);\n", Release.class, type.implName(), Release.version()))
         .addField(Device.class, DEVICE, Modifier.PRIVATE, Modifier.FINAL)
         .addMethods(ConstructorWriter.write(type.constructors()));
+  }
+
+  /** A superclass's constructor may call a kernel, and runs before the field is set. */
+  private static CodeBlock device(KernelType type) {
+    return type.isInterface()
+        ? CodeBlock.of("this.$L", DEVICE)
+        : CodeBlock.of("this.$1L == null ? $2T.auto() : this.$1L", DEVICE, Device.class);
   }
 
   private static TypeName supertype(KernelType type) {

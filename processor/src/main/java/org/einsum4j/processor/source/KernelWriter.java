@@ -40,7 +40,7 @@ final class KernelWriter {
             : TypeName.get(JavaTypes.of(kernel.method().returnType()));
   }
 
-  MethodSpec override() {
+  MethodSpec override(CodeBlock device) {
     Method declared = kernel.method();
     MethodSpec.Builder method =
         MethodSpec.methodBuilder(declared.name())
@@ -53,13 +53,14 @@ final class KernelWriter {
       method.addAnnotation(Deprecated.class);
     }
     Names names = new Names();
-    List<String> arguments = new ArrayList<>(List.of("this." + ImplWriter.DEVICE));
+    List<String> arguments = new ArrayList<>();
     for (Parameter parameter : declared.parameters()) {
       String name = names.variable(parameter.name());
       method.addParameter(JavaTypes.of(parameter.type()), name);
       arguments.add(name);
     }
-    CodeBlock first = CodeBlock.of("$L.$L($L)", className, pathName(0), Code.names(arguments));
+    CodeBlock first =
+        CodeBlock.of("$L.$L($L, $L)", className, pathName(0), device, Code.names(arguments));
     return method.addCode(Code.endWith(first, returned)).build();
   }
 

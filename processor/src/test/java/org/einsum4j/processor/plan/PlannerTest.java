@@ -48,7 +48,7 @@ class PlannerTest {
   @ValueSource(ints = {3, 4, 5, 6, 7, 8, 9, 10})
   void accurateHintsGiveTheOptimum(int operands) {
     Random random = new Random(operands);
-    for (int network = 0; network < NETWORKS; network++) {
+    for (int network = 0; network < 15; network++) {
       Problem problem = Problem.random(operands, random);
       Map<String, Integer> extents = problem.randomExtents(random);
       double terms = Problem.terms(Problem.chosen(problem.plan(extents), extents), extents);

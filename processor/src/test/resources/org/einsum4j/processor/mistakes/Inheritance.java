@@ -1,0 +1,46 @@
+import org.einsum4j.Einsum;
+
+class Inheritance {
+  interface Broken {
+    // error: This ')' closes nothing
+    @Einsum("i)")
+    float sum(float[] a);
+  }
+
+  /** The mistake that it inherits is shown once, where it is. */
+  interface Heir extends Broken {}
+
+  interface Rows {
+    @Einsum("ij->i")
+    float[] sums(float[][] a);
+  }
+
+  interface Columns {
+    @Einsum("ij->j")
+    float[] sums(float[][] a);
+  }
+
+  // error: Inheritance.Columns declares 'sums' too, with other annotations
+  interface Both extends Rows, Columns {}
+
+  // error: In inherited java.lang.Runnable.run: Inheritance_TaskImpl cannot implement 'run'
+  interface Task extends Runnable {
+    @Einsum("i->")
+    float sum(float[] a);
+  }
+
+  // error: cannot implement 'sum', which is visible only in another package
+  abstract static class Abroad extends other.Base {
+    @Einsum("i->i")
+    abstract float[] copy(float[] a);
+  }
+
+  // note: There is no Inheritance_SumImpl
+  interface Sum<T> {
+    @Einsum("i->")
+    float sum(T a);
+  }
+
+  // error: cannot take or give java.lang.String
+  interface Words extends Sum<String> {}
+}
