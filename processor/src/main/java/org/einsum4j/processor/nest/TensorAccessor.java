@@ -4,7 +4,7 @@ import static org.einsum4j.processor.nest.Expression.ZERO;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.einsum4j.internal.access.Access;
+import org.einsum4j.internal.call.Access;
 import org.einsum4j.internal.call.Direct;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.processor.model.ValueType;
