@@ -46,7 +46,8 @@ public class Nested implements Runnable {
     assertThat(Open.create().mean(1, 2, 6)).isEqualTo(3f);
     assertThat(new Nested_Shut_DeepImpl().sum(1, 2, 3)).isEqualTo(6);
     assertThat(new Nested_SealedImpl().sum(new long[] {1, 2})).isEqualTo(3);
-    assertThat(new Nested_OldImpl().sum(new float[] {1, 2})).isEqualTo(3f);
+    Old old = new Nested_OldImpl();
+    assertThat(old.sum(new float[] {1, 2})).isEqualTo(3f);
     assertThat(Modifier.isPublic(Nested_OpenImpl.class.getModifiers())).isTrue();
     assertThat(Modifier.isPublic(Nested_Shut_DeepImpl.class.getModifiers())).isFalse();
   }
