@@ -14,6 +14,23 @@ final class Transpositions {
   /** Emptier tiles than this lose to a map's scattered reads. */
   private static final double LEAST_FILLED = 0.2;
 
+  /** Finding a tile takes about as many instructions as moving this many elements. */
+  private static final int TILE_COST = 1024;
+
+  private record Tile(int height, int width) {
+    int elements() {
+      return height * width;
+    }
+
+    int countIn(Tiling tiling) {
+      return tiling.tiles(height, width);
+    }
+
+    double costIn(Tiling tiling) {
+      return (double) countIn(tiling) * (TILE_COST + elements() + height + width);
+    }
+  }
+
   private Transpositions() {}
 
   /** Queues a step with one operand and no sum, unless tiles would not help it. */
@@ -24,14 +41,15 @@ final class Transpositions {
       return false;
     }
     Tiling tiling = tiling(reading, writing);
-    int elements = 1 << module.number("tileBits");
-    int width = width(tiling, elements, 1 << module.number("longestSideBits"));
-    if (tiling.outputs() < LEAST_FILLED * elements * tiling.tiles(elements / width, width)) {
+    Tile tile = cheapest(tiling, module);
+    if (tiling.outputs() < LEAST_FILLED * tile.elements() * tile.countIn(tiling)) {
       return false;
     }
     Launch launch =
-        new Launch(module, space).set("columnBits", Integer.numberOfTrailingZeros(width));
-    tiling.queue(gpu, launch, elements / width, width, 1);
+        new Launch(module, space)
+            .set("rowBits", Integer.numberOfTrailingZeros(tile.height()))
+            .set("columnBits", Integer.numberOfTrailingZeros(tile.width()));
+    tiling.queue(gpu, launch, tile.height(), tile.width(), 1);
     return true;
   }
 
@@ -59,16 +77,15 @@ final class Transpositions {
     return Sizes.of(side) < LONG_ENOUGH && !other.contains(order.get(side.size()));
   }
 
-  /** The width that needs the fewest tiles, and of those the squarest. */
-  private static int width(Tiling tiling, int elements, int longest) {
-    int best = longest;
-    double least = Double.POSITIVE_INFINITY;
-    for (int width = longest; elements / width <= longest; width /= 2) {
-      int height = elements / width;
-      double cost = (double) tiling.tiles(height, width) * (elements + height + width);
-      if (cost < least) {
-        least = cost;
-        best = width;
+  /** Tries the powers of two. Among tiles that cover the same area, the squarest wins. */
+  private static Tile cheapest(Tiling tiling, KernelModule module) {
+    int longest = module.number("threads");
+    int smallest = module.number("smallestTile");
+    Tile best = new Tile(longest, smallest / longest);
+    for (int elements = module.number("largestTile"); elements >= smallest; elements /= 2) {
+      for (int width = longest; elements / width <= longest; width /= 2) {
+        Tile tile = new Tile(elements / width, width);
+        best = tile.costIn(tiling) < best.costIn(tiling) ? tile : best;
       }
     }
     return best;
