@@ -42,15 +42,22 @@ public final class PtxWriter {
       if (step.second() == null && loops(kept) > 1) {
         templates.add(Template.transposition(operation));
       }
-    } else if (!step.labels(Role.ROW).isEmpty() && !step.labels(Role.COLUMN).isEmpty()) {
-      templates.addAll(Template.contractions(operation));
     }
     // A gradient also sums over whatever its parameter was broadcast along.
-    List<String> maybeSummed = kernel.derivative() == null ? summed : step.labels();
+    boolean isGradient = kernel.derivative() != null;
+    boolean sumsInBoth = !summed.isEmpty() || (isGradient && has(step, Role.BATCH));
+    if (sumsInBoth && has(step, Role.ROW) && has(step, Role.COLUMN)) {
+      templates.addAll(Template.contractions(operation));
+    }
+    List<String> maybeSummed = isGradient ? step.labels() : summed;
     if (!maybeSummed.isEmpty()) {
       templates.add(Template.reduction(operation, loops(kept), loops(maybeSummed)));
     }
     return templates;
+  }
+
+  private static boolean has(Step step, Role role) {
+    return !step.labels(role).isEmpty();
   }
 
   private static int loops(List<String> labels) {

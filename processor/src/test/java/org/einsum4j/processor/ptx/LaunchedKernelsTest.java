@@ -148,6 +148,18 @@ class LaunchedKernelsTest {
   }
 
   @Test
+  void everyShapeOfTileTransposes() {
+    for (int rows = 4; rows <= 256; rows *= 2) {
+      for (int elements = 1024; elements <= 4096; elements *= 2) {
+        int[] extents = {rows - 1, elements / rows - 1};
+        assertThat(
+                kindsLaunchedBy(() -> check(unary(FLOAT_PRODUCT), "ij->ji", Layout.DENSE, extents)))
+            .containsExactly("transposition");
+      }
+    }
+  }
+
+  @Test
   void aDenseAxisMovesSixteenBytesAtATime() {
     new StepTrial(ordinary(Format.BYTE, Format.BYTE), "abc->bac", Layout.DENSE, random, 3, 5, 32)
         .check(Launcher::run);

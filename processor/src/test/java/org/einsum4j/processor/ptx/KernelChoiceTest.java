@@ -1,0 +1,64 @@
+package org.einsum4j.processor.ptx;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.einsum4j.processor.ptx.Operations.FLOAT_PRODUCT;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import org.einsum4j.Semiring;
+import org.einsum4j.cuda.kernels.Template;
+import org.einsum4j.internal.cuda.Gpu;
+import org.einsum4j.internal.cuda.Hardware;
+import org.einsum4j.internal.cuda.SimulatedGpus;
+import org.einsum4j.internal.cuda.launch.Launcher;
+import org.einsum4j.internal.cuda.launch.StepKernels;
+import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Operand;
+import org.einsum4j.internal.loops.Space;
+import org.einsum4j.internal.memory.ElementType;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What a large GPU would be given for products that are too large to execute. */
+class KernelChoiceTest {
+  private static final Hardware LARGE = new Hardware("large", 132, 80L << 30, 2);
+
+  private final StepKernels kernels =
+      new StepKernels(
+          Operations.templates(FLOAT_PRODUCT, 2, 1).stream()
+              .map(Template::text)
+              .toArray(String[]::new));
+
+  @ParameterizedTest
+  @CsvSource({
+    "4096, 4096, 4096, contraction_128x128, false",
+    "1024, 512, 64, contraction_64x64, false",
+    "1000000, 16, 64, contraction_128x16, false",
+    "12, 1000000, 64, contraction_16x128, false",
+    "64, 64, 1000000, contraction_64x64, true",
+    "16384, 1, 16384, reduction, false",
+    "1, 1, 100000000, reduction, true",
+    "4096, 4096, 1, map, false"
+  })
+  void theShapePicksTheKernel(int rows, int columns, int terms, String kernel, boolean splits) {
+    try (SimulatedGpus gpus = SimulatedGpus.install(1, LARGE)) {
+      Gpu gpu = Gpu.of(0);
+      Operand unread = new Operand(ElementType.FLOAT, gpu.allocate(1), 0, false, false);
+      List<Loop> loops =
+          List.of(
+              new Loop(0, rows, terms, 0, columns),
+              new Loop(0, columns, 0, 1, 1),
+              new Loop(0, terms, 1, columns, 0));
+      Space space = new Space(Semiring.SUM_PRODUCT, loops, unread, unread, unread, null, false);
+      long before = gpus.usedBytes();
+      gpus.beforeLaunch(
+          () -> {
+            assertThat(gpus.modules().get(0)).contains(".entry " + kernel);
+            assertThat(gpus.usedBytes() > before).isEqualTo(splits);
+            throw new CancellationException();
+          });
+      assertThrows(CancellationException.class, () -> Launcher.run(gpu, space, kernels));
+    }
+  }
+}
