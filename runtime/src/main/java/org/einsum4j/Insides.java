@@ -12,6 +12,11 @@ final class Insides extends Bridge<Tensor, Device> {
   }
 
   @Override
+  public long shapeCode(Tensor tensor) {
+    return tensor.shapeCode;
+  }
+
+  @Override
   public boolean mayOverlapItself(Tensor tensor) {
     return tensor.mayOverlapItself;
   }

@@ -10,6 +10,7 @@ import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;
 import org.einsum4j.internal.views.GpuStorage;
 import org.einsum4j.internal.views.Layouts;
+import org.einsum4j.internal.views.ShapeCode;
 import org.einsum4j.internal.views.Shapes;
 
 /**
@@ -28,13 +29,15 @@ public abstract class Tensor implements AutoCloseable, Serializable {
   private static final long serialVersionUID = 1L;
 
   final transient View view;
+  final transient long shapeCode;
   final transient boolean mayOverlapItself;
   private final transient boolean allocated;
 
   /** Takes whether the storage was allocated for this tensor, which then frees it on closing. */
   Tensor(View view, boolean allocated) {
     this.view = view;
-    this.mayOverlapItself = Layouts.mayOverlapItself(view);
+    this.shapeCode = ShapeCode.ofDenseOnHeap(view);
+    this.mayOverlapItself = shapeCode == ShapeCode.NONE && Layouts.mayOverlapItself(view);
     this.allocated = allocated;
   }
 

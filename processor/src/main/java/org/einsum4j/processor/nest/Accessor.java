@@ -7,6 +7,7 @@ import org.einsum4j.internal.call.Direct;
 import org.einsum4j.processor.model.ValueType;
 import org.einsum4j.processor.nest.Expression.Operator;
 import org.einsum4j.processor.nest.Expression.Variable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a direct nest checks one argument and reaches its elements. The methods that add statements
@@ -48,8 +49,8 @@ abstract sealed class Accessor permits ArrayAccessor, ScalarAccessor, TensorAcce
     };
   }
 
-  /** What must hold before it can be measured. */
-  List<Expression> isMeasurable() {
+  /** What must hold before it can be measured, given its shape if {@code sizes} fixes that. */
+  List<Expression> isMeasurable(int @Nullable [] fixedShape) {
     return List.of();
   }
 

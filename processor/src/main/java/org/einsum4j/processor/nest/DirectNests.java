@@ -22,6 +22,14 @@ public final class DirectNests {
   /** The same for straight-line code, which spends less on each. */
   private static final int UNROLLED_WORK = 8192;
 
+  /**
+   * A batch of tiny unrolled problems runs at the speed of memory, which SIMD rows cannot reach on
+   * such short axes. So it stays direct until it is long enough to need threads.
+   */
+  private static final int BATCH_WORK = 1 << 22;
+
+  private static final int MOST_BATCHED_OPERATIONS = 128;
+
   /** A logarithm and an exponential, in multiply-adds. */
   private static final int LOG_SUM_WORK = 16;
 
@@ -88,13 +96,28 @@ public final class DirectNests {
       Map<String, Integer> unrolled = new LinkedHashMap<>();
       fixed.subList(looped, fixed.size()).forEach(label -> unrolled.put(label, sizes.get(label)));
       if (operations(unrolled) <= MOST_UNROLLED_OPERATIONS) {
-        Optional<DirectNest> nest = build(unrolled, UNROLLED_WORK, MOST_UNROLLED_BYTES);
+        Optional<DirectNest> nest =
+            build(unrolled, isBatch(unrolled) ? BATCH_WORK : UNROLLED_WORK, MOST_UNROLLED_BYTES);
         if (nest.isPresent()) {
           return nest;
         }
       }
     }
     return Optional.empty();
+  }
+
+  /** Whether the one loop that is left runs along the first axis of all that has it. */
+  private boolean isBatch(Map<String, Integer> unrolled) {
+    List<String> looped =
+        axes.labels().stream().filter(each -> !unrolled.containsKey(each)).toList();
+    double operations = operations(unrolled);
+    return looped.size() == 1
+        && operations > 1
+        && operations <= MOST_BATCHED_OPERATIONS
+        && kernel.formula().semiring() == Semiring.SUM_PRODUCT
+        && axes.result().indexOf(Axis.of(looped.get(0))) == 0
+        && axes.exact().values().stream()
+            .allMatch(subscript -> Axes.labels(subscript).indexOf(looped.get(0)) <= 0);
   }
 
   private Optional<DirectNest> build(Map<String, Integer> unrolled, int mostWork, int mostBytes) {

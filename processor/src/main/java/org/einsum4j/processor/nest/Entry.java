@@ -18,6 +18,7 @@ import org.einsum4j.processor.nest.Expression.Operator;
 import org.einsum4j.processor.nest.Expression.Variable;
 import org.einsum4j.processor.nest.Statement.Declaration;
 import org.einsum4j.processor.nest.Statement.Guard;
+import org.jspecify.annotations.Nullable;
 
 /** What comes before a direct nest's loops: the guards, the extents, and the new result. */
 final class Entry {
@@ -91,7 +92,8 @@ final class Entry {
   void guard(int limit) {
     List<Expression> conditions = new ArrayList<>();
     conditions.add(Expression.call(Direct.class, "isAllowedOn", parameters.get(0)));
-    accessors.values().forEach(accessor -> conditions.addAll(accessor.isMeasurable()));
+    accessors.forEach(
+        (each, accessor) -> conditions.addAll(accessor.isMeasurable(fixedShape(each))));
     List<Statement> measuring = new ArrayList<>();
     accessors.values().forEach(accessor -> accessor.measure(measuring));
     List<String> open = axes.labels().stream().filter(each -> !extents.containsKey(each)).toList();
@@ -119,6 +121,15 @@ final class Entry {
     if (!conditions.isEmpty()) {
       code.add(new Guard(conditions));
     }
+  }
+
+  private int @Nullable [] fixedShape(Parameter parameter) {
+    List<Axis> subscript = axesOf(parameter);
+    return kernel.signature().sizes().keySet().containsAll(Axes.labels(subscript))
+        ? shape(subscript).stream()
+            .mapToInt(extent -> ((Expression.Whole) extent).value())
+            .toArray()
+        : null;
   }
 
   /** An axis settles its one open label, which may let a group settle another. */

@@ -4,6 +4,7 @@ import java.util.List;
 import org.einsum4j.processor.model.ValueType;
 import org.einsum4j.processor.nest.Expression.Operator;
 import org.einsum4j.processor.nest.Expression.Variable;
+import org.jspecify.annotations.Nullable;
 
 /** A primitive or a {@code Complex}. It has no axis and no storage, and is never written. */
 final class ScalarAccessor extends Accessor {
@@ -15,7 +16,7 @@ final class ScalarAccessor extends Accessor {
   }
 
   @Override
-  List<Expression> isMeasurable() {
+  List<Expression> isMeasurable(int @Nullable [] fixedShape) {
     return type.element().isComplex()
         ? List.of(variable.apply(Operator.DIFFERS, Expression.NULL))
         : List.of();

@@ -7,9 +7,11 @@ import java.util.List;
 import org.einsum4j.internal.call.Access;
 import org.einsum4j.internal.call.Direct;
 import org.einsum4j.internal.memory.View;
+import org.einsum4j.internal.views.ShapeCode;
 import org.einsum4j.processor.model.ValueType;
 import org.einsum4j.processor.nest.Expression.Operator;
 import org.einsum4j.processor.nest.Expression.Variable;
+import org.jspecify.annotations.Nullable;
 
 /** A tensor on the heap. */
 final class TensorAccessor extends Accessor {
@@ -20,6 +22,7 @@ final class TensorAccessor extends Accessor {
   private final List<Expression> strides = new ArrayList<>();
 
   private Expression offset;
+  private boolean fitsAlready;
 
   TensorAccessor(Variable variable, ValueType type, int rank, Layout layout) {
     super(variable, type, rank, layout);
@@ -29,7 +32,15 @@ final class TensorAccessor extends Accessor {
   }
 
   @Override
-  List<Expression> isMeasurable() {
+  List<Expression> isMeasurable(int @Nullable [] fixedShape) {
+    long code =
+        layout == Layout.DENSE && fixedShape != null ? ShapeCode.of(fixedShape) : ShapeCode.NONE;
+    fitsAlready = code != ShapeCode.NONE;
+    if (fitsAlready) {
+      String digits = Long.toHexString(code).replaceAll("(?<=.)(?=(...)+$)", "_");
+      Expression literal = new Expression.Literal("0x" + digits + "L");
+      return List.of(Expression.call(Direct.class, "isDense", variable, literal));
+    }
     Operator relation = layout == Layout.BROADCAST ? Operator.AT_MOST : Operator.EQUALS;
     return List.of(
         Expression.call(Direct.class, "isOnHeap", variable),
@@ -57,7 +68,7 @@ final class TensorAccessor extends Accessor {
   @Override
   List<Expression> fits(List<Expression> extents) {
     List<Expression> conditions = new ArrayList<>();
-    for (int axis = 0; axis < rank; axis++) {
+    for (int axis = 0; axis < rank && !fitsAlready; axis++) {
       Expression extent = extents.get(axis);
       conditions.add(
           layout == Layout.BROADCAST ? broadcastsTo(axis, extent) : extent(axis).isEqualTo(extent));

@@ -23,6 +23,8 @@ public abstract class Bridge<T, D> {
 
   public abstract View view(T tensor);
 
+  public abstract long shapeCode(T tensor);
+
   public abstract boolean mayOverlapItself(T tensor);
 
   public abstract T tensor(View view);

@@ -29,6 +29,11 @@ public final class Access {
     return BRIDGE.view(tensor);
   }
 
+  /** The {@code ShapeCode} of a tensor that is row-major and on the heap. */
+  public static long shapeCode(Tensor tensor) {
+    return BRIDGE.shapeCode(tensor);
+  }
+
   /** Whether two indices may name one element, as in a broadcast view. Such cannot be written. */
   public static boolean mayOverlapItself(Tensor tensor) {
     return BRIDGE.mayOverlapItself(tensor);

@@ -28,6 +28,11 @@ public final class Direct {
     return tensor != null && Access.view(tensor).storage().getClass().isArray();
   }
 
+  /** Whether a tensor is row-major, on the heap, and of the shape that has this code. */
+  public static boolean isDense(@Nullable Tensor tensor, long shapeCode) {
+    return tensor != null && Access.shapeCode(tensor) == shapeCode;
+  }
+
   /** Whether there are terms, but at most {@code limit}. */
   public static boolean isSmall(double terms, int limit) {
     return terms >= 1 && terms <= limit;
