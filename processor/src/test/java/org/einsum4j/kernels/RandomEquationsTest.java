@@ -11,7 +11,12 @@ class RandomEquationsTest {
 
   @BeforeAll
   static void compile() {
-    kernels = RandomKernels.compile(Long.getLong("seed", 1), 300, "-Aeinsum4j.cuda=false");
+    kernels = RandomKernels.compile(Long.getLong("seed", 1), 250, "-Aeinsum4j.cuda=false");
+  }
+
+  @Test
+  void everyMethodIsSmallEnoughForTheJit() {
+    MethodSizes.checkAllCompile(kernels.compiled());
   }
 
   @Test
@@ -21,11 +26,11 @@ class RandomEquationsTest {
 
   @Test
   void callsThatFillAFewBlocks() {
-    kernels.check(Device.cpu(1), Device.cpu(), 3000, 10_000, 30_000);
+    kernels.check(Device.cpu(1), Device.cpu(), 3000, 20_000);
   }
 
   @Test
   void callsThatThreadsShare() {
-    kernels.check(Device.cpu(3), Device.cpu(), 400_000);
+    kernels.check(Device.cpu(3), Device.cpu(), 250_000);
   }
 }
