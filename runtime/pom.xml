@@ -57,7 +57,7 @@
           </execution>
           <execution>
             <id>write-kernels</id>
-            <phase>process-classes</phase>
+            <phase>compile</phase>
             <goals>
               <goal>java</goal>
             </goals>

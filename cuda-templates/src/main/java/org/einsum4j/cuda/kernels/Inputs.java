@@ -45,6 +45,6 @@ record Inputs(Operation operation, List<Address> origins) {
   }
 
   private Address address(Side side, Offsets offsets) {
-    return origins.get(side.ordinal()).at(offsets.in(side), operation.format(side).bytes());
+    return origins.get(side.index).at(offsets.in(side), operation.format(side).bytes());
   }
 }

@@ -98,7 +98,7 @@ final class Loops {
 
   private static void advance(Address loop, List<Value> coordinates, List<Offsets> offsets) {
     for (Side side : offsets.get(0).sides()) {
-      Value stride = loop.plus(STRIDES + side.ordinal() * Integer.BYTES).load(Type.S32);
+      Value stride = loop.plus(STRIDES + side.index * Integer.BYTES).load(Type.S32);
       for (int n = 0; n < coordinates.size(); n++) {
         offsets.get(n).in(side).addProduct(coordinates.get(n), stride);
       }

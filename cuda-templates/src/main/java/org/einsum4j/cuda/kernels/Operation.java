@@ -33,6 +33,6 @@ public record Operation(Semiring semiring, List<Format> operands, Format result)
   }
 
   Format format(Side side) {
-    return side == Side.RESULT ? result : operands.get(side.ordinal());
+    return side == Side.RESULT ? result : operands.get(side.index);
   }
 }

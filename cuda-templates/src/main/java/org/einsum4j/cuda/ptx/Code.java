@@ -1,21 +1,24 @@
 package org.einsum4j.cuda.ptx;
 
+import java.util.EnumMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** A kernel's instructions, with structured control flow. It is unindented, to stay small. */
 public final class Code {
   private final StringBuilder text = new StringBuilder();
-  private final int[] registers = new int[Type.values().length];
+  private final Map<Type, Integer> registers = new EnumMap<>(Type.class);
   private int labels;
   private String guard = "";
 
   Code() {}
 
   public Value register(Type type) {
-    return new Value(this, type, type.registerPrefix + registers[type.ordinal()]++);
+    int number = registers.merge(type, 1, Integer::sum) - 1;
+    return new Value(this, type, type.registerPrefix + number);
   }
 
   public Value constant(Type type, double number) {
@@ -131,12 +134,10 @@ public final class Code {
   /** The declarations of the registers, then the instructions. */
   String text() {
     StringBuilder all = new StringBuilder();
-    for (Type type : Type.values()) {
-      int count = registers[type.ordinal()];
-      if (count > 0) {
-        all.append(".reg ." + type.suffix() + " " + type.registerPrefix + "<" + count + ">;\n");
-      }
-    }
+    registers.forEach(
+        (type, count) ->
+            all.append(
+                ".reg ." + type.suffix() + " " + type.registerPrefix + "<" + count + ">;\n"));
     return all.append(text).toString();
   }
 
