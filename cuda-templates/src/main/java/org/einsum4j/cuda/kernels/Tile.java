@@ -19,23 +19,22 @@ record Tile(int rows, int columns, int depth, int threadRows, int threadColumns)
       // Exponentials set the pace, and each is many instructions.
       return List.of(small);
     }
-    Tile narrow = new Tile(64, 16, 8, 4, 2);
+    Tile tall = new Tile(64, 16, 8, 4, 2);
+    Tile wide = new Tile(16, 64, 8, 2, 4);
     return switch (operation.result().bytes()) {
-      case 4 -> {
-        Tile tall = new Tile(128, 16, 8, 4, 4);
-        yield List.of(
-            new Tile(128, 128, 8, 8, 8), new Tile(64, 64, 16, 4, 4), tall, tall.turned(), small);
-      }
-      case 8 -> List.of(new Tile(128, 64, 8, 8, 4), narrow, narrow.turned(), small);
-      default -> List.of(new Tile(64, 64, 8, 4, 4), narrow, narrow.turned(), small);
+      case 4 ->
+          List.of(
+              new Tile(128, 128, 8, 8, 8),
+              new Tile(64, 64, 16, 4, 4),
+              new Tile(128, 16, 8, 4, 4),
+              new Tile(16, 128, 8, 4, 4),
+              small);
+      case 8 -> List.of(new Tile(128, 64, 8, 8, 4), tall, wide, small);
+      default -> List.of(new Tile(64, 64, 8, 4, 4), tall, wide, small);
     };
   }
 
   int threads() {
     return rows / threadRows * (columns / threadColumns);
-  }
-
-  private Tile turned() {
-    return new Tile(columns, rows, depth, threadColumns, threadRows);
   }
 }
