@@ -15,6 +15,7 @@
 
   <properties>
     <expanded>${project.build.directory}/expanded</expanded>
+    <maven.source.skip>true</maven.source.skip>
   </properties>
 
   <dependencies>
@@ -135,6 +136,48 @@
             </manifestEntries>
           </archive>
         </configuration>
+      </plugin>
+      <!-- In place of the source plugin, which knows only the first compilation's folders. -->
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <inlineDescriptors>
+                <descriptor>
+                  <id>sources</id>
+                  <formats>
+                    <format>jar</format>
+                  </formats>
+                  <includeBaseDirectory>false</includeBaseDirectory>
+                  <fileSets>
+                    <fileSet>
+                      <directory>src/main/java</directory>
+                      <outputDirectory>.</outputDirectory>
+                    </fileSet>
+                    <fileSet>
+                      <directory>src/main/module</directory>
+                      <outputDirectory>.</outputDirectory>
+                    </fileSet>
+                    <fileSet>
+                      <directory>${expanded}/main</directory>
+                      <outputDirectory>.</outputDirectory>
+                    </fileSet>
+                    <fileSet>
+                      <directory>${expanded}/simd</directory>
+                      <outputDirectory>.</outputDirectory>
+                    </fileSet>
+                  </fileSets>
+                </descriptor>
+              </inlineDescriptors>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
