@@ -182,6 +182,7 @@
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
         <configuration>
+          <legacyMode>true</legacyMode>
           <excludePackageNames>org.einsum4j.internal:org.einsum4j.internal.*</excludePackageNames>
         </configuration>
       </plugin>
