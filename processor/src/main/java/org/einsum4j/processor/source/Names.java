@@ -42,7 +42,7 @@ final class Names {
   }
 
   private String fresh(String wanted) {
-    String name = new NameAllocator().newName(wanted);
+    String name = new NameAllocator().newName(wanted, wanted);
     for (int n = 2; !taken.add(key(name)); n++) {
       name = wanted + "_" + n;
     }
