@@ -16,6 +16,7 @@ import javax.lang.model.SourceVersion;
 import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic.Kind;
 import org.einsum4j.processor.model.KernelType;
+import org.einsum4j.processor.plan.TooWideException;
 import org.einsum4j.processor.reading.Place;
 import org.einsum4j.processor.reading.Problem;
 import org.einsum4j.processor.reading.Reading;
@@ -88,6 +89,8 @@ public final class EinsumProcessor extends AbstractProcessor {
       files.write(type, origin);
     } catch (FilerException taken) {
       cannotWrite(type, origin, NAME_IS_TAKEN);
+    } catch (TooWideException limit) {
+      cannotWrite(type, origin, ": " + limit.getMessage());
     } catch (IOException failure) {
       cannotWrite(type, origin, ": " + failure);
     }

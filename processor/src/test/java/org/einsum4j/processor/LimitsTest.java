@@ -47,6 +47,7 @@ class LimitsTest {
     LimitsTest test = new LimitsTest(Path.of(args[0]));
     test.operands();
     test.rank();
+    test.intermediateRank();
     test.elements();
     test.longTexts();
   }
@@ -91,6 +92,22 @@ class LimitsTest {
                     "IntTensor",
                     "IntTensor a, IntTensor b")))
         .contains("implicit output would have 65 labels");
+  }
+
+  /** The parentheses ask for an outer product of two tensors. */
+  private void intermediateRank() throws Exception {
+    String left = list(32, " ", n -> "x" + n);
+    IntFunction<String> outer =
+        rank -> {
+          String right = list(rank - 32, " ", n -> "y" + n);
+          return kernel(
+              "(%1$s, %2$s), %1$s, %2$s ->".formatted(left, right),
+              "int",
+              list(4, ",", n -> "IntTensor a" + n));
+        };
+    String two = "IntTensor.wrap(new int[] {2}" + ", 1".repeat(32) + ")";
+    assertThat(run(outer.apply(64), "k.f(" + list(4, ",", n -> two) + ")")).isEqualTo(16);
+    assertThat(errors(outer.apply(65))).contains("intermediate of rank 65, and the limit is 64");
   }
 
   private void elements() throws IOException {

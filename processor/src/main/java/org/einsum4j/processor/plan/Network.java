@@ -3,6 +3,7 @@ package org.einsum4j.processor.plan;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.einsum4j.internal.notation.Axis;
 import org.einsum4j.processor.model.Formula;
 
 /** Which factors hold which labels: all that the order of contraction depends on, but extents. */
@@ -35,6 +36,16 @@ record Network(int factorCount, List<Edge> edges) {
         holders.entrySet().stream()
             .map(held -> new Edge(held.getKey(), held.getValue(), output.contains(held.getKey())))
             .toList());
+  }
+
+  /** The most labels, beside an ellipsis, that a step of an order writes. */
+  int width(Tree order) {
+    if (!(order instanceof Tree.Pair pair)) {
+      return 0;
+    }
+    List<String> labels = survivors(pair.factors());
+    int written = labels.size() - (labels.contains(Axis.ELLIPSIS) ? 1 : 0);
+    return Math.max(written, Math.max(width(pair.first()), width(pair.second())));
   }
 
   /** The labels of the value that a set of factors is contracted to. */

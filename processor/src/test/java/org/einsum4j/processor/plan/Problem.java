@@ -75,6 +75,7 @@ record Problem(Notation notation) {
                         new Parameter(n, "x" + n, type), notation.inputs().get(n), false, false))
             .toList();
     return Planner.plan(
+        "f",
         new Formula(
             factors,
             notation.output(),
