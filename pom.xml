@@ -206,6 +206,12 @@
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>
+    <profile>
+      <id>consumers</id>
+      <modules>
+        <module>consumers</module>
+      </modules>
+    </profile>
     <!-- The formatter and Error Prone on all code; -Xlint and NullAway on the source alone. -->
     <profile>
       <id>lint</id>

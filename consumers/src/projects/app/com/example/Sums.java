@@ -1,0 +1,9 @@
+package com.example;
+
+import org.einsum4j.DoubleTensor;
+import org.einsum4j.Einsum;
+
+interface Sums {
+  @Einsum("ij->")
+  double sum(DoubleTensor a);
+}
