@@ -37,6 +37,7 @@
                   <executable>${java.home}/bin/java</executable>
                   <arguments>
                     <argument>${simd.flag}</argument>
+                    <argument>--enable-native-access=ALL-UNNAMED</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>org.einsum4j.samples.${sample}</argument>
