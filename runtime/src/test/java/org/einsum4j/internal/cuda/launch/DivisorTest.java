@@ -15,7 +15,7 @@ class DivisorTest {
     Divisor divisor = Divisor.of(extent);
     int lastMultiple = Integer.MAX_VALUE / extent * extent;
     for (int n : new int[] {index, lastMultiple - 1, lastMultiple, Integer.MAX_VALUE}) {
-      int high = (int) (n * Integer.toUnsignedLong(divisor.multiplier()) >>> Integer.SIZE);
+      int high = (int) ((n * Integer.toUnsignedLong(divisor.multiplier())) >>> Integer.SIZE);
       assertThat((high + n) >>> divisor.shift()).isEqualTo(n / extent);
     }
   }
