@@ -18,6 +18,18 @@
     <maven.compiler.parameters>true</maven.compiler.parameters>
   </properties>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Hundreds of small cases end before optimising them would pay. -->
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+
   <profiles>
     <profile>
       <id>gpu-check</id>
