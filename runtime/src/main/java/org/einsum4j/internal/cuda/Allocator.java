@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.einsum4j.DeviceException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +18,11 @@ final class Allocator {
 
   /** One allocation of the driver's. */
   record Block(long address, long bytes) {}
+
+  /** A call to the driver, which gives null where the GPU has no room. */
+  interface Request<T> {
+    @Nullable T make();
+  }
 
   /** A block that is in use. It outlives its {@link DeviceMemory}, so that it can be freed. */
   static final class Lease extends PhantomReference<DeviceMemory> {
@@ -110,11 +114,11 @@ final class Allocator {
   }
 
   /** Makes a request of the driver. If it finds no room, frees what it can and tries once more. */
-  <T> T makingRoom(String what, Supplier<@Nullable T> request) {
-    T granted = request.get();
+  <T> T makingRoom(String what, Request<T> request) {
+    T granted = request.make();
     if (granted == null) {
       reclaim();
-      granted = request.get();
+      granted = request.make();
     }
     if (granted == null) {
       throw new DeviceException(

@@ -39,7 +39,7 @@ public final class Workspace implements AutoCloseable {
 
   /** An uninitialised row-major view of a shape that fits one array. */
   public View scratch(ElementType type, int[] shape) {
-    DeviceMemory memory = gpu.scratch((long) Runs.size(shape) * type.bytes());
+    DeviceMemory memory = gpu.scratch(type.bytes() * (long) Runs.size(shape));
     scratch.add(memory);
     return Runs.of(type, memory, 0, shape);
   }
