@@ -262,8 +262,8 @@ class KnownAnswersTest {
   @Test
   void tiledProduct() {
     int n = 64;
-    int[] a = new Random(3).ints(n * n, -9, 10).toArray();
-    int[] b = new Random(4).ints(n * n, -9, 10).toArray();
+    int[] a = new Random(3).ints((long) n * n, -9, 10).toArray();
+    int[] b = new Random(4).ints((long) n * n, -9, 10).toArray();
     ByteBuffer out = COMPILED.run("product", 4, 256, floats(a), floats(b), n, n * n * 4);
     for (int at = 0; at < n * n; at++) {
       int sum = 0;

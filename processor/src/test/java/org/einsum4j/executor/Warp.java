@@ -47,7 +47,7 @@ final class Warp {
     preset(Symbols.THREADS, grid.threads());
     preset(Symbols.BLOCKS, grid.blocks());
     for (int lane = 0; lane < SIZE; lane++) {
-      registers[Symbols.THREAD * SIZE + lane] = firstThread + lane;
+      registers[Symbols.THREAD * SIZE + lane] = (long) firstThread + lane;
       registers[Symbols.LANE * SIZE + lane] = lane;
     }
     Arrays.fill(preset, 0, Symbols.SPECIAL.size(), -1);

@@ -2,7 +2,7 @@ package org.einsum4j.internal.cuda;
 
 import static com.google.common.truth.Truth.assertThat;
 import static org.einsum4j.internal.cuda.Refusals.refused;
-import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,6 +14,7 @@ import org.einsum4j.Device;
 import org.einsum4j.FloatTensor;
 import org.einsum4j.internal.memory.ElementType;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
     disabledReason = "the tests have JCuda's natives for x86-64 Linux only")
 class JCudaBindingTest {
   @TempDir static Path libraries;
+  private static IOException noGcc;
 
   @BeforeAll
   static void buildTheStandIn() throws Exception {
@@ -40,8 +42,14 @@ class JCudaBindingTest {
     try {
       assertThat(gcc.directory(libraries.toFile()).inheritIO().start().waitFor()).isEqualTo(0);
     } catch (IOException missing) {
-      abort("gcc is needed to build the stand-in driver: " + missing.getMessage());
+      noGcc = missing;
     }
+  }
+
+  /** For each test, since a class that is skipped whole is reported without its reason. */
+  @BeforeEach
+  void needGcc() {
+    assumeTrue(noGcc == null, "gcc is needed to build the stand-in driver: " + noGcc);
   }
 
   private static ChildJvm withStandIn() {

@@ -3,7 +3,6 @@ package org.einsum4j.internal.cuda;
 import static com.google.common.truth.Truth.assertThat;
 import static org.einsum4j.internal.cuda.Refusals.refused;
 
-import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -109,7 +108,7 @@ enum StandInScenario {
     }
 
     private void abandonAllMemory() {
-      Reference.reachabilityFence(ByteTensor.zeros(Device.cuda(0), CAPACITY - 1000));
+      ByteTensor.zeros(Device.cuda(0), CAPACITY - 1000);
     }
   },
 

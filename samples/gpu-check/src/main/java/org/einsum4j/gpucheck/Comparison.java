@@ -29,13 +29,14 @@ final class Comparison {
   boolean run(double usualTerms, Duration allowed) {
     long deadline = System.nanoTime() + allowed.toNanos();
     List<Method> kernels = Problem.kernelsOf(ComparedKernels.class);
-    int planned = 2 * Shapes.values().length * kernels.size();
+    List<Shapes> families = List.of(Shapes.values());
+    int planned = 2 * families.size() * kernels.size();
     int done = 0;
     for (; done < planned && System.nanoTime() < deadline; done++) {
       int round = done / kernels.size();
       SplittableRandom random = new SplittableRandom(done);
       Method kernel = kernels.get(done % kernels.size());
-      compare(Shapes.values()[round / 2].draw(kernel, usualTerms, random), round % 2 == 1, random);
+      compare(families.get(round / 2).draw(kernel, usualTerms, random), round % 2 == 1, random);
       if ((done + 1) % (2 * kernels.size()) == 0) {
         out.printf("  compared %s of %s%n", done + 1, planned);
       }

@@ -10,6 +10,7 @@ import java.util.random.RandomGenerator;
 /**
  * The families of extents, which between them reach each kind of kernel and each edge of a tile.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The lists are unmodifiable.
 enum Shapes {
   RAGGED(List.of(17, 33, 63, 100, 129, 257, 1001)),
   ALIGNED(List.of(16, 64, 128, 256, 1024, 2048)),

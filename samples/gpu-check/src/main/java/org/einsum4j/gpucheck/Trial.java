@@ -27,6 +27,7 @@ final class Trial implements AutoCloseable {
 
   /** If {@code varied}, some tensors are strided views, and some stay on the heap. */
   void makeArguments(Device device, boolean varied, RandomGenerator random) {
+    List<Layout> layouts = List.of(Layout.values());
     Parameter[] parameters = problem.kernel().getParameters();
     for (int n = 0; n < parameters.length; n++) {
       Parameter parameter = parameters[n];
@@ -35,8 +36,7 @@ final class Trial implements AutoCloseable {
         onDevice[n] = onCpu[n];
         continue;
       }
-      Layout layout =
-          varied ? Layout.values()[random.nextInt(Layout.values().length)] : Layout.DENSE;
+      Layout layout = varied ? layouts.get(random.nextInt(layouts.size())) : Layout.DENSE;
       Device home = varied && random.nextInt(5) == 0 ? Device.cpu() : device;
       Tensor stored =
           Values.random(parameter.getType(), layout.storedShape(problem.shape(parameter)), random);
