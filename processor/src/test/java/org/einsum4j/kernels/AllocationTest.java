@@ -13,6 +13,7 @@ import org.junit.jupiter.params.provider.FieldSource;
 /** With every extent fixed and at most 4,096 terms, a call allocates nothing, even interpreted. */
 class AllocationTest {
   /** {@code %1$s} is the method's name in the declaration. */
+  @SuppressWarnings("ArrayRecordComponent") // Cases are found by identity.
   private record Case(String declaration, String... arguments) {
     @Override
     public String toString() {

@@ -28,6 +28,7 @@ class FiniteDifferencesTest {
    * Each parameter is a shape, such as {@code 2x3}, after {@code z} if it is complex and after any
    * marks. The result is complex if anything is.
    */
+  @SuppressWarnings("ArrayRecordComponent") // Cases are found by identity.
   private record Case(String attributes, String... parameters) {
     boolean isComplex() {
       return Arrays.stream(parameters).anyMatch(each -> each.contains("z"));

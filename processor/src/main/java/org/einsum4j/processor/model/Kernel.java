@@ -18,6 +18,11 @@ public record Kernel(
     @Nullable Parameter out,
     @Nullable Derivative derivative) {
 
+  /** Whether this is the gradient for an addend. */
+  public boolean isAddendGradient() {
+    return derivative != null && derivative.ofAddend();
+  }
+
   /** Whether the result is the real part of complex arithmetic: the gradient for a real operand. */
   public boolean takesRealPart() {
     return formula.type() != result.element();

@@ -1,5 +1,7 @@
 package org.einsum4j.processor.nest;
 
+import static org.einsum4j.processor.nest.Expression.Whole.ONE;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -113,7 +115,7 @@ abstract sealed class Accessor permits ArrayAccessor, ScalarAccessor, TensorAcce
 
   final Expression broadcastsTo(int axis, Expression extent) {
     Expression own = ownExtents.get(axis);
-    return own.isEqualTo(extent).apply(Operator.OR, own.isEqualTo(Expression.ONE));
+    return own.isEqualTo(extent).apply(Operator.OR, own.isEqualTo(ONE));
   }
 
   final Variable declare(List<Statement> code, Class<?> of, String suffix, Expression value) {

@@ -5,7 +5,7 @@ import static org.einsum4j.processor.nest.Expression.Operator.MASK;
 import static org.einsum4j.processor.nest.Expression.Operator.MINUS;
 import static org.einsum4j.processor.nest.Expression.Operator.PLUS;
 import static org.einsum4j.processor.nest.Expression.Operator.TIMES;
-import static org.einsum4j.processor.nest.Expression.ZERO;
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
 
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.call.Direct;

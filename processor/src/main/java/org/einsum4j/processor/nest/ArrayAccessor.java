@@ -1,7 +1,9 @@
 package org.einsum4j.processor.nest;
 
-import static org.einsum4j.processor.nest.Expression.NULL;
+import static org.einsum4j.processor.nest.Expression.Literal.NULL;
 import static org.einsum4j.processor.nest.Expression.Operator.DIFFERS;
+import static org.einsum4j.processor.nest.Expression.Whole.ONE;
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -96,8 +98,8 @@ final class ArrayAccessor extends Accessor {
     for (int axis = 0; axis < rank; axis++) {
       Expression index = indices.get(axis).value();
       if (layout == Layout.BROADCAST) {
-        Expression repeats = ownExtents.get(axis).isEqualTo(Expression.ONE);
-        index = new Expression.Choice(repeats, Expression.ZERO, index);
+        Expression repeats = ownExtents.get(axis).isEqualTo(ONE);
+        index = new Expression.Choice(repeats, ZERO, index);
       }
       found = loops.share(foundType, hint(indices.subList(0, axis)), found).at(index);
       foundType = foundType.componentType();

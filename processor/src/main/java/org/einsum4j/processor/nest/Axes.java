@@ -1,11 +1,14 @@
 package org.einsum4j.processor.nest;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.einsum4j.internal.notation.Axis;
@@ -39,22 +42,19 @@ record Axes(Map<Parameter, List<Axis>> exact, List<Axis> output, List<Axis> resu
     if (signature.result() != null) {
       subscripts.put(signature.result(), output);
     }
-    Map<Parameter, ValueType> ranked = new LinkedHashMap<>();
-    subscripts.keySet().forEach(each -> ranked.put(each, each.type()));
-    if (wrt != null && isTensor(wrt.type())) {
-      ranked.put(wrt, kernel.result());
-    }
-    int widest = derivative == null ? spanned(output, kernel.result(), 0) : 0;
-    for (Parameter each : subscripts.keySet()) {
-      widest = Math.max(widest, spanned(subscripts.get(each), ranked.get(each), 0));
-    }
+    // A gradient that is a nested array gives its rank to the tensor that it is for.
+    Function<Parameter, ValueType> ranked =
+        each -> each.equals(wrt) && isTensor(each.type()) ? kernel.result() : each.type();
+    int widest =
+        subscripts.entrySet().stream()
+            .mapToInt(each -> spanned(each.getValue(), ranked.apply(each.getKey()), 0))
+            .reduce(derivative == null ? spanned(output, kernel.result(), 0) : 0, Math::max);
     Map<Parameter, List<Axis>> exact = new LinkedHashMap<>();
-    for (Parameter each : subscripts.keySet()) {
-      Subscript subscript = subscripts.get(each);
-      exact.put(each, expand(subscript, spanned(subscript, ranked.get(each), widest)));
-    }
+    subscripts.forEach(
+        (each, subscript) ->
+            exact.put(each, expand(subscript, spanned(subscript, ranked.apply(each), widest))));
     List<Axis> expanded = expand(output, widest);
-    Axes axes = new Axes(exact, expanded, wrt == null ? expanded : exact.get(wrt));
+    Axes axes = new Axes(exact, expanded, wrt == null ? expanded : requireNonNull(exact.get(wrt)));
     return axes.fit(kernel) ? Optional.of(axes) : Optional.empty();
   }
 
@@ -78,22 +78,31 @@ record Axes(Map<Parameter, List<Axis>> exact, List<Axis> output, List<Axis> resu
   }
 
   private boolean fit(Kernel kernel) {
+    return agreeOnTheEllipsis(kernel.signature())
+        && haveDeclaredRanks(kernel)
+        && all().allMatch(Axes::cannotOverflow);
+  }
+
+  /** The output's ellipsis is as wide as some operand's, and as the result that is given. */
+  private boolean agreeOnTheEllipsis(Signature signature) {
+    List<Axis> held = signature.operands().stream().map(exact::get).flatMap(List::stream).toList();
+    return all()
+            .allMatch(
+                axis -> held.contains(axis) || !axis.labels().get(0).startsWith(Axis.ELLIPSIS))
+        && (signature.result() == null || output.equals(exact.get(signature.result())));
+  }
+
+  private boolean haveDeclaredRanks(Kernel kernel) {
     Parameter addend = kernel.signature().addend();
-    Parameter given = kernel.signature().result();
-    Stream<Axis> inputs =
-        kernel.signature().operands().stream().flatMap(each -> exact.get(each).stream());
-    List<String> held = labels(inputs.toList());
-    boolean ofAddend = kernel.derivative() != null && kernel.derivative().ofAddend();
-    // A label that a group repeats could overflow an int before any guard has seen it.
-    return all().allMatch(axis -> Set.copyOf(axis.labels()).size() == axis.labels().size())
-        && labels().stream()
-            .allMatch(label -> held.contains(label) || !label.startsWith(Axis.ELLIPSIS))
-        && (given == null || exact.get(given).equals(output))
-        && (addend == null || addend.type().dimensions() <= output.size())
-        && (isTensor(kernel.result())
-            || (ofAddend
-                ? kernel.result().dimensions() <= output.size()
-                : kernel.result().dimensions() == result.size()));
+    int rank = kernel.result().dimensions();
+    boolean resultFits = kernel.isAddendGradient() ? rank <= output.size() : rank == result.size();
+    return (addend == null || addend.type().dimensions() <= output.size())
+        && (isTensor(kernel.result()) || resultFits);
+  }
+
+  /** The guards bound the product of distinct labels, but not of one that a group repeats. */
+  private static boolean cannotOverflow(Axis axis) {
+    return Set.copyOf(axis.labels()).size() == axis.labels().size();
   }
 
   /** Every label once, those of the result first. */

@@ -60,22 +60,24 @@ public final class DirectNests {
 
   /** The nests that a call tries in turn: an unrolled one, one of loops alone, both or neither. */
   public static List<DirectNest> of(Kernel kernel, Plan plan) {
-    boolean ofAddend = kernel.derivative() != null && kernel.derivative().ofAddend();
-    if (kernel.signature().sizes().containsValue(0) || (ofAddend && kernel.out() == null)) {
+    // The gradient for an addend has that addend's rank, which a nest could not allocate.
+    if (kernel.signature().sizes().containsValue(0)
+        || (kernel.isAddendGradient() && kernel.out() == null)) {
       return List.of();
     }
+    return Axes.of(kernel)
+        .map(axes -> new DirectNests(kernel, axes, plan).choose())
+        .orElse(List.of());
+  }
+
+  private List<DirectNest> choose() {
     List<DirectNest> nests = new ArrayList<>();
-    Axes.of(kernel)
-        .map(axes -> new DirectNests(kernel, axes, plan))
-        .ifPresent(
-            chooser -> {
-              if (!ofAddend) {
-                chooser.unrolled().ifPresent(nests::add);
-              }
-              if (nests.isEmpty() || chooser.takesOtherLayouts()) {
-                chooser.build(Map.of(), LOOPED_WORK, MOST_BYTES).ifPresent(nests::add);
-              }
-            });
+    if (!kernel.isAddendGradient()) {
+      unrolled().ifPresent(nests::add);
+    }
+    if (nests.isEmpty() || takesOtherLayouts()) {
+      build(Map.of(), LOOPED_WORK, MOST_BYTES).ifPresent(nests::add);
+    }
     return List.copyOf(nests);
   }
 
@@ -128,9 +130,9 @@ public final class DirectNests {
             / product(axes.labels(), unrolled)
             * operations(unrolled)
             * (logarithms ? LOG_SUM_WORK : 1);
-    long open = axes.labels().stream().filter(label -> !sizes.containsKey(label)).count();
+    int open = axes.labels().size() - sizes.size();
     double limit = Math.floor(mostWork / work);
-    // With every extent fixed, the contract promises a call that allocates nothing.
+    // With every extent fixed, a call must allocate nothing. Otherwise extents of 2 must fit.
     boolean pays =
         open == 0
             ? limit >= 1 || fixedTerms <= Direct.MOST_FIXED_TERMS
@@ -146,7 +148,7 @@ public final class DirectNests {
   private boolean fitsInts() {
     return axes.exact().values().stream()
         .map(subscript -> subscript.stream().flatMap(axis -> axis.labels().stream()).toList())
-        .allMatch(labels -> product(labels, sizes) <= Integer.MAX_VALUE / 2);
+        .allMatch(labels -> product(labels, sizes) <= kernel.formula().type().maxElements());
   }
 
   /** Those of one pass through the innermost loop. */

@@ -1,6 +1,7 @@
 package org.einsum4j.processor.nest;
 
 import static java.util.Objects.requireNonNull;
+import static org.einsum4j.processor.nest.Expression.Whole.ONE;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -57,14 +58,10 @@ final class Entry {
   /** An unrolled nest leaves an addend that it would have to broadcast to the next path. */
   private boolean broadcasts(Parameter parameter, Layout exact) {
     if (parameter.equals(kernel.out())) {
-      return isAddendGradient();
+      return kernel.isAddendGradient();
     }
     return parameter.equals(kernel.signature().addend())
         && (exact != Layout.DENSE || kernel.derivative() != null);
-  }
-
-  boolean isAddendGradient() {
-    return kernel.derivative() != null && kernel.derivative().ofAddend();
   }
 
   Accessor accessor(Parameter parameter) {
@@ -114,7 +111,7 @@ final class Entry {
     if (kernel.out() != null) {
       conditions.addAll(result.isWritable(shape(axes.result())));
     }
-    if (isAddendGradient()) {
+    if (kernel.isAddendGradient()) {
       conditions.addAll(haveOneShape(result, accessor(requireNonNull(kernel.derivative()).wrt())));
     }
     conditions.removeAll(known);
@@ -151,9 +148,7 @@ final class Entry {
     if (open.size() == 1) {
       Expression rest = product(axis.labels().stream().filter(extents::containsKey).toList());
       Expression divisor =
-          rest instanceof Expression.Whole
-              ? rest
-              : Expression.call(Math.class, "max", rest, Expression.ONE);
+          rest instanceof Expression.Whole ? rest : Expression.call(Math.class, "max", rest, ONE);
       Variable extent = new Variable(int.class, open.get(0) + "Extent");
       measuring.add(
           new Declaration(extent, axis.isGroup() ? length.apply(Operator.OVER, divisor) : length));
@@ -165,7 +160,7 @@ final class Entry {
   }
 
   private Expression product(List<String> labels) {
-    return labels.stream().map(this::extent).reduce(Expression.ONE, Expression::times);
+    return labels.stream().map(this::extent).reduce(ONE, Expression::times);
   }
 
   /** In doubles, which do not wrap. */

@@ -5,9 +5,6 @@ import java.util.stream.Stream;
 
 /** The few Java expressions that nests need. The builders fold whole numbers as they go. */
 public sealed interface Expression {
-  Expression ZERO = new Whole(0);
-  Expression ONE = new Whole(1);
-  Expression NULL = new Literal("null");
 
   /** A parameter or a local. Each instance is its own, whatever its name turns out to be. */
   final class Variable implements Expression {
@@ -29,9 +26,14 @@ public sealed interface Expression {
     }
   }
 
-  record Whole(int value) implements Expression {}
+  record Whole(int value) implements Expression {
+    static final Expression ZERO = new Whole(0);
+    static final Expression ONE = new Whole(1);
+  }
 
-  record Literal(String text) implements Expression {}
+  record Literal(String text) implements Expression {
+    static final Expression NULL = new Literal("null");
+  }
 
   /** The owner of a static member. */
   record Type(Class<?> type) implements Expression {}
@@ -131,16 +133,20 @@ public sealed interface Expression {
     if (this instanceof Whole a && right instanceof Whole b) {
       return of(a.value + b.value);
     }
-    return equals(ZERO) ? right : right.equals(ZERO) ? this : apply(Operator.PLUS, right);
+    return equals(Whole.ZERO)
+        ? right
+        : right.equals(Whole.ZERO) ? this : apply(Operator.PLUS, right);
   }
 
   /** A product of ints. */
   default Expression times(Expression right) {
     if (this instanceof Whole a && right instanceof Whole b) {
       return of(a.value * b.value);
-    } else if (equals(ZERO) || right.equals(ZERO)) {
-      return ZERO;
+    } else if (equals(Whole.ZERO) || right.equals(Whole.ZERO)) {
+      return Whole.ZERO;
     }
-    return equals(ONE) ? right : right.equals(ONE) ? this : apply(Operator.TIMES, right);
+    return equals(Whole.ONE)
+        ? right
+        : right.equals(Whole.ONE) ? this : apply(Operator.TIMES, right);
   }
 }

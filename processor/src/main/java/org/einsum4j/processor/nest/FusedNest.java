@@ -1,6 +1,7 @@
 package org.einsum4j.processor.nest;
 
 import static java.util.Objects.requireNonNull;
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -43,7 +44,7 @@ final class FusedNest {
   /** Takes the most that the extents which {@code sizes} leaves open may multiply to. */
   DirectNest build(int limit) {
     // Where the sums do not write each element once, a pass over the result comes first.
-    boolean prepares = axes.resultHasDiagonal() || entry.isAddendGradient();
+    boolean prepares = axes.resultHasDiagonal() || kernel.isAddendGradient();
     List<Parameter> read = new ArrayList<>();
     formula.factors().stream().map(Factor::parameter).forEach(read::add);
     if (formula.addend() != null && !formula.addend().equals(kernel.out())) {
@@ -54,7 +55,7 @@ final class FusedNest {
     if (prepares) {
       new Pass().prepare();
     }
-    if (entry.isAddendGradient()) {
+    if (kernel.isAddendGradient()) {
       new Pass().sumResultGradient();
     } else {
       new Pass().contract(prepares);
@@ -78,7 +79,7 @@ final class FusedNest {
     void prepare() {
       boolean isReady =
           formula.addend() == null
-              ? kernel.out() == null && arithmetic.zero().re().equals(Expression.ZERO)
+              ? kernel.out() == null && arithmetic.zero().re().equals(ZERO)
               : formula.addend().equals(kernel.out()) && formula.addendScale() == null;
       if (!isReady) {
         List<Index> indices = openEveryAxis();

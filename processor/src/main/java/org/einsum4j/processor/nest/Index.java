@@ -1,5 +1,7 @@
 package org.einsum4j.processor.nest;
 
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
+
 /**
  * A place along one axis. Its unrolled part is kept apart, so that the elements of one pass through
  * a loop share the rest of their address.
@@ -13,7 +15,7 @@ record Index(Expression looped, int unrolled, String text) {
   }
 
   static Index of(int value) {
-    return new Index(Expression.ZERO, value, Integer.toString(value));
+    return new Index(ZERO, value, Integer.toString(value));
   }
 
   /** The place in a group whose next label, of that extent, is at {@code inner}. */

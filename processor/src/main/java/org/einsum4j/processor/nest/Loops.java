@@ -1,5 +1,7 @@
 package org.einsum4j.processor.nest;
 
+import static org.einsum4j.processor.nest.Expression.Whole.ONE;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,7 +21,7 @@ final class Loops {
       Variable counter, Expression extent, List<Statement> before, List<Statement> after) {}
 
   Loops() {
-    open("", Expression.ONE);
+    open("", ONE);
   }
 
   /** Adds a loop inside all the others, and returns its counter. */

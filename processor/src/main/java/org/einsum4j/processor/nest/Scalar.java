@@ -1,5 +1,7 @@
 package org.einsum4j.processor.nest;
 
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
+
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +17,7 @@ record Scalar(Expression re, @Nullable Expression im) {
   }
 
   Expression imOrZero() {
-    return im == null ? Expression.ZERO : im;
+    return im == null ? ZERO : im;
   }
 
   Scalar conjugate() {

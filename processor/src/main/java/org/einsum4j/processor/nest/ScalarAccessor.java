@@ -1,5 +1,7 @@
 package org.einsum4j.processor.nest;
 
+import static org.einsum4j.processor.nest.Expression.Literal.NULL;
+
 import java.util.List;
 import org.einsum4j.processor.model.ValueType;
 import org.einsum4j.processor.nest.Expression.Operator;
@@ -17,9 +19,7 @@ final class ScalarAccessor extends Accessor {
 
   @Override
   List<Expression> isMeasurable(int @Nullable [] fixedShape) {
-    return type.element().isComplex()
-        ? List.of(variable.apply(Operator.DIFFERS, Expression.NULL))
-        : List.of();
+    return type.element().isComplex() ? List.of(variable.apply(Operator.DIFFERS, NULL)) : List.of();
   }
 
   @Override

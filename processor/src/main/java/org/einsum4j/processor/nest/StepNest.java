@@ -1,6 +1,7 @@
 package org.einsum4j.processor.nest;
 
 import static org.einsum4j.internal.call.Step.DEEPEST_NEST;
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +31,7 @@ public record StepNest(Variable block, List<Statement> body) {
     List<Statement> body = new ArrayList<>();
     List<Variable> counters = new ArrayList<>();
     List<Variable> extents = new ArrayList<>();
-    Expression[] positions = sides.stream().map(side -> Expression.ZERO).toArray(Expression[]::new);
+    Expression[] positions = sides.stream().map(side -> ZERO).toArray(Expression[]::new);
     for (int slot = 0; slot < labels.size(); slot++) {
       String label = labels.get(slot);
       counters.add(new Variable(int.class, label));

@@ -1,6 +1,7 @@
 package org.einsum4j.processor.nest;
 
-import static org.einsum4j.processor.nest.Expression.ZERO;
+import static org.einsum4j.processor.nest.Expression.Whole.ONE;
+import static org.einsum4j.processor.nest.Expression.Whole.ZERO;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -72,7 +73,7 @@ final class TensorAccessor extends Accessor {
       Expression extent = extents.get(axis);
       conditions.add(
           layout == Layout.BROADCAST ? broadcastsTo(axis, extent) : extent(axis).isEqualTo(extent));
-      if (layout == Layout.DENSE && !extent.equals(Expression.ONE)) {
+      if (layout == Layout.DENSE && !extent.equals(ONE)) {
         conditions.add(stride(axis).isEqualTo(denseStride(extents, axis)));
       }
     }
@@ -127,7 +128,7 @@ final class TensorAccessor extends Accessor {
   }
 
   private Expression denseStride(List<Expression> extents, int axis) {
-    return extents.subList(axis + 1, rank).stream().reduce(Expression.ONE, Expression::times);
+    return extents.subList(axis + 1, rank).stream().reduce(ONE, Expression::times);
   }
 
   @Override
@@ -143,7 +144,7 @@ final class TensorAccessor extends Accessor {
     if (reused && !base.parts().isEmpty()) {
       base = loops.share(int.class, variable.hint() + "Here", base);
     }
-    Expression im = data.at(base.plus(shift.plus(Expression.ONE)));
+    Expression im = data.at(base.plus(shift.plus(ONE)));
     return new Scalar(data.at(base.plus(shift)), type.element().isComplex() ? im : null);
   }
 }

@@ -99,7 +99,7 @@ final class PlannedPathWriter {
     }
     Parameter gradient = requireNonNull(kernel.signature().result());
     keep(gradient, CodeBlock.of("resultGradient($L)", name(gradient)));
-    tell("withRespectTo($L)", arguments.get(derivative.wrt()));
+    tell("withRespectTo($L)", requireNonNull(arguments.get(derivative.wrt())));
   }
 
   private void describeResult() {

@@ -28,7 +28,7 @@ final class CpuSite implements Site {
 
   @Override
   public boolean owns(View view) {
-    return Placement.location(view) == Copies.HEAP;
+    return Copies.location(view) == Copies.HEAP;
   }
 
   @Override

@@ -82,7 +82,7 @@ final class Execution {
       runToIntermediates(site);
     }
     View target = aside ? site.scratch(type, destination.shape()) : destination;
-    prepare(site, target, isNew && !aside && Placement.location(target) == Copies.HEAP);
+    prepare(site, target, isNew && !aside && Copies.location(target) == Copies.HEAP);
     if (!empty) {
       last.written = target;
       last.strides = extents.strides(output, target.shape(), target.strides());

@@ -10,6 +10,7 @@ import org.einsum4j.internal.cuda.transfer.Workspace;
 import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
+import org.einsum4j.internal.views.Copies;
 import org.einsum4j.internal.views.Layouts;
 import org.einsum4j.internal.views.Shapes;
 
@@ -53,7 +54,7 @@ final class GpuSite implements Site {
 
   @Override
   public boolean owns(View view) {
-    return Placement.location(view) == gpu.ordinal();
+    return Copies.location(view) == gpu.ordinal();
   }
 
   @Override

@@ -9,8 +9,6 @@ import org.einsum4j.internal.access.Target.Kind;
 import org.einsum4j.internal.cuda.CostModel;
 import org.einsum4j.internal.cuda.Gpu;
 import org.einsum4j.internal.memory.ElementType;
-import org.einsum4j.internal.memory.RowTable;
-import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;
 
 /** Decides where a call computes, and where its new result lives. */
@@ -31,7 +29,7 @@ final class Placement {
     this.hasPtx = hasPtx;
     String resident = "";
     for (Argument argument : arguments) {
-      int location = location(argument.view);
+      int location = Copies.location(argument.view);
       if (location != HEAP && home == HEAP) {
         home = location;
         resident = argument.name;
@@ -42,11 +40,6 @@ final class Placement {
                 method, resident, home, argument.name, location));
       }
     }
-  }
-
-  /** The ordinal of the GPU that holds a view, or {@link Copies#HEAP}. */
-  static int location(View view) {
-    return view.storage() instanceof RowTable ? HEAP : Copies.location(view);
   }
 
   int home() {

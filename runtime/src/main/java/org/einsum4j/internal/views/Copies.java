@@ -6,6 +6,7 @@ import org.einsum4j.internal.cpu.Copier;
 import org.einsum4j.internal.cpu.Workers;
 import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
+import org.einsum4j.internal.memory.RowTable;
 import org.einsum4j.internal.memory.View;
 
 /** Allocates and copies views wherever they are. A location is a GPU's ordinal or {@link #HEAP}. */
@@ -15,7 +16,8 @@ public final class Copies {
   private Copies() {}
 
   public static int location(View view) {
-    return view.storage().getClass().isArray() ? HEAP : GpuStorage.ordinal(view);
+    boolean onHeap = view.storage().getClass().isArray() || view.storage() instanceof RowTable;
+    return onHeap ? HEAP : GpuStorage.ordinal(view);
   }
 
   /** New row-major zeros. The view keeps {@code shape}. */
