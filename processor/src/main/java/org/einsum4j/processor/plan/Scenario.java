@@ -13,6 +13,9 @@ final class Scenario {
   /** Costs stop growing here, so that they can still be added and compared. */
   private static final double LARGEST_LOG = 690;
 
+  /** An axis of 0 or 1 counts a little, so that the narrower of two orders wins a tie. */
+  private static final double LEAST_EXTENT = 1.001;
+
   private final List<Edge> edges;
   private final double[] logExtents;
   private final double traffic;
@@ -26,7 +29,8 @@ final class Scenario {
     this.edges = network.edges();
     this.logExtents =
         edges.stream()
-            .mapToDouble(edge -> StrictMath.log(Math.max(1, extents.applyAsDouble(edge.label()))))
+            .mapToDouble(
+                edge -> StrictMath.log(Math.max(LEAST_EXTENT, extents.applyAsDouble(edge.label()))))
             .toArray();
     this.traffic = traffic;
   }

@@ -92,6 +92,14 @@ class PlannerTest {
   }
 
   @Test
+  void axesOfOneDoNotWidenAnOrder() {
+    Problem problem = Problem.of("ab,cd,bc,da->");
+    for (Step step : problem.plan(uniform(problem, 1)).steps()) {
+      assertThat(step.result().labels().size()).isAtMost(2);
+    }
+  }
+
+  @Test
   void noIntermediateIsLargerThanItMustBe() {
     Problem problem = Problem.of("ij,jk,kl,jk->il");
     for (Step step : Problem.chosen(problem.plan(Map.of()), uniform(problem, 500)).steps()) {
