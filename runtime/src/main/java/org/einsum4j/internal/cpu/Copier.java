@@ -27,6 +27,7 @@ public final class Copier extends Job {
     BoxShape shape =
         new BoxShape(loops).limit(BoxShape.ALL, Tune.get("cbox", BOX_BYTES) / type.bytes());
     grid = new Grid(loops, shape.grow(Side.FIRST, Side.RESULT), 16);
+    if (Tune.get("show", 0) == 1) Tune.show("   copy " + Tune.of(grid));
     boolean transposes = loops.length > 1 && Math.abs(loops[0].first()) > 1;
     staged = !space.result().isPlain(type) || (transposes && Tune.get("cstage", 0) == 1);
   }

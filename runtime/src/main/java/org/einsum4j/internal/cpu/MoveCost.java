@@ -10,7 +10,7 @@ final class MoveCost {
   }
 
   /** Where the ends are contiguous along different loops, of those extents. */
-  static double transposed(int fromRun, int toRun, int lanes) {
-    return lanes >= 4 && fromRun >= lanes && toRun >= lanes ? 0.3 + 3.0 / lanes : 1.4;
+  static double transposed(int fromRun, int toRun) {
+    return fromRun < 2 ? 1.5 : 0.7 + 5.0 / Math.max(fromRun, toRun);
   }
 }

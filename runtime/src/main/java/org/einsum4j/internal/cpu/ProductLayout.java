@@ -139,6 +139,6 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     for (List<Loop> group : List.of(matrices.rows(), matrices.columns(), matrices.depth())) {
       sideRun = Math.max(sideRun, side.run(group));
     }
-    return MoveCost.transposed(sideRun, run, tiles.lanes);
+    return MoveCost.transposed(sideRun, run);
   }
 }

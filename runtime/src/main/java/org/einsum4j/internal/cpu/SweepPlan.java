@@ -98,7 +98,7 @@ final class SweepPlan {
   }
 
   private static double termCycles(Space space, Loop row, int lanes) {
-    return Math.min(simdCycles(space, row, lanes), STRIDED_CYCLES) + overhead(space, row, lanes);
+    return Math.min(simdCycles(space, row, lanes), STRIDED_CYCLES) + overhead(space, row);
   }
 
   /** The cycles a term takes in SIMD rows along the loop, with the copies that they need. */
@@ -106,22 +106,20 @@ final class SweepPlan {
     if (row.extent() < lanes) {
       return STRIDED_CYCLES;
     }
-    return 1.0 / lanes
-        + transposing(space, Side.FIRST, row, lanes)
-        + transposing(space, Side.SECOND, row, lanes);
+    return 1.0 / lanes + transposing(space, Side.FIRST, row) + transposing(space, Side.SECOND, row);
   }
 
-  private static double overhead(Space space, Loop row, int lanes) {
+  private static double overhead(Space space, Loop row) {
     double perRow = row.isSummed() ? 2 * ROW_CYCLES : ROW_CYCLES;
-    return perRow / Math.min(row.extent(), 512) + transposing(space, Side.RESULT, row, lanes);
+    return perRow / Math.min(row.extent(), 512) + transposing(space, Side.RESULT, row);
   }
 
-  private static double transposing(Space space, Side side, Loop row, int lanes) {
+  private static double transposing(Space space, Side side, Loop row) {
     if (!strided(side.stride(row))) {
       return 0;
     }
     double share = Math.max(side.elements(space.loops()) / space.terms(), 1.0 / 16);
-    return share * MoveCost.transposed(side.run(space.loops()), row.extent(), lanes);
+    return share * MoveCost.transposed(side.run(space.loops()), row.extent());
   }
 
   private static boolean strided(int stride) {

@@ -5,13 +5,13 @@ import java.util.HashSet;
 import java.util.Set;
 
 /** Knobs for tuning, read from system properties. */
-final class Tune {
+public final class Tune {
   private static final boolean ON = Boolean.getBoolean("tune");
   private static final Set<String> SHOWN = new HashSet<>();
 
   private Tune() {}
 
-  static int get(String name, int value) {
+  public static int get(String name, int value) {
     return ON ? Integer.getInteger(name, value) : value;
   }
 
@@ -35,7 +35,7 @@ final class Tune {
 
   static void show(String text) {
     if (SHOWN.add(text)) {
-      System.err.println(text);
+      System.out.println(text);
     }
   }
 

@@ -9,7 +9,6 @@ public class $Type$Moves implements Moves {
   /** From this length a call to {@code System.arraycopy} beats a loop. */
   private static final int LONG_ROW = 12;
 
-  /** A strided row stays this short, so that its cache lines are still there for the next one. */
   private static final int STRIDED_ROW = 64;
 
   protected $Type$Moves() {}
@@ -34,12 +33,108 @@ public class $Type$Moves implements Moves {
         int targetAt = (toAt + row * toRowStep) * $parts$;
         System.arraycopy(source, sourceAt, target, targetAt, count * $parts$);
       }
-    } else if (count < 8 ? rows > count : rows >= 8 && toRowStep == 1) {
+    } else if (fromStep == 1 && toRowStep == 1 && rows > 1 && count > 1) {
+      transpose(source, fromAt, fromRowStep, target, toAt, toStep, count, rows);
+    } else if (fromRowStep == 1 && toStep == 1 && rows > 1 && count > 1) {
+      transpose(source, fromAt, fromStep, target, toAt, toRowStep, rows, count);
+    } else if (count < 8 && rows > count) {
       strided(source, fromAt, fromRowStep, fromStep, target, toAt, toRowStep, toStep, rows, count);
     } else {
       strided(source, fromAt, fromStep, fromRowStep, target, toAt, toStep, toRowStep, count, rows);
     }
   }
+
+  /** Turns the source's {@code height} contiguous rows of {@code width} into columns. */
+  private static void transpose(
+      $type$[] from,
+      int fromAt,
+      int fromStep,
+      $type$[] to,
+      int toAt,
+      int toStep,
+      int width,
+      int height) {
+    // Zipping is the quicker, as its stores are neighbours, but it loops along the width.
+    boolean zips = width >= 16 || width >= height;
+    int length = zips ? width : height;
+    int lines = zips ? height : width;
+    int piece = piece(zips ? toStep : fromStep);
+    for (int start = 0; start < length; start += piece) {
+      int n = Math.min(piece, length - start);
+      for (int line = 0, taken; line < lines; line += taken) {
+        taken = lines - line == 5 ? 3 : Math.min(4, lines - line);
+        int y = zips ? line : start;
+        int x = zips ? start : line;
+        int sourceAt = fromAt + y * fromStep + x;
+        int targetAt = toAt + x * toStep + y;
+        // #each bundles
+        if (taken == $lines$ && zips) {
+          zip$lines$(from, sourceAt, fromStep, to, targetAt, toStep, n);
+        } else if (taken == $lines$) {
+          unzip$lines$(from, sourceAt, fromStep, to, targetAt, toStep, n);
+        }
+        // #end
+      }
+    }
+  }
+
+  /**
+   * How many elements so far apart to visit in a pass, for their cache lines to last until the
+   * next.
+   */
+  private static int piece(int step) {
+    int bytes = step * $parts$ * $Boxed$.BYTES;
+    if (Math.abs(step) < 16) {
+      return 16 * STRIDED_ROW;
+    }
+    // Lines a multiple of a kilobyte apart compete for a few of the cache's sets.
+    return bytes % 1024 == 0 ? STRIDED_ROW / 4 : STRIDED_ROW;
+  }
+
+  // #each bundles
+  /** Takes an element from each of $lines$ contiguous rows, and stores them side by side. */
+  private static void zip$lines$(
+      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int n) {
+    // #for line < $lines$
+    int row$line$ = (fromAt + $line$ * fromStep) * $parts$;
+    // #end
+    for (int i = 0, at = toAt * $parts$; i < n * $parts$; i += $parts$, at += toStep * $parts$) {
+      // #for line < $lines$
+      // #for p < $parts$
+      $type$ value$line$$p$ = from[row$line$ + i + $p$];
+      // #end
+      // #end
+      // #for line < $lines$
+      // #for p < $parts$
+      to[at + $line$ * $parts$ + $p$] = value$line$$p$;
+      // #end
+      // #end
+    }
+  }
+
+  /** Deals each $lines$ neighbours out to as many contiguous rows. */
+  private static void unzip$lines$(
+      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int n) {
+    // #for line < $lines$
+    int row$line$ = (toAt + $line$ * toStep) * $parts$;
+    // #end
+    for (int i = 0, at = fromAt * $parts$;
+        i < n * $parts$;
+        i += $parts$, at += fromStep * $parts$) {
+      // #for line < $lines$
+      // #for p < $parts$
+      $type$ value$line$$p$ = from[at + $line$ * $parts$ + $p$];
+      // #end
+      // #end
+      // #for line < $lines$
+      // #for p < $parts$
+      to[row$line$ + i + $p$] = value$line$$p$;
+      // #end
+      // #end
+    }
+  }
+
+  // #end
 
   private static void strided(
       $type$[] from,
@@ -52,18 +147,12 @@ public class $Type$Moves implements Moves {
       int toRowStep,
       int count,
       int rows) {
-    int piece = Math.abs(fromStep) + Math.abs(toStep) < 16 ? 16 * STRIDED_ROW : STRIDED_ROW;
+    int piece = Math.min(piece(fromStep), piece(toStep));
     for (int start = 0; start < count; start += piece) {
       int n = Math.min(piece, count - start);
       int sourceAt = fromAt + start * fromStep;
       int targetAt = toAt + start * toStep;
-      int row = 0;
-      // #if !complex
-      for (; toStep == 1 && fromRowStep == 1 && row + 4 <= rows; row += 4) {
-        unzip(from, sourceAt + row, fromStep, to, targetAt + row * toRowStep, toRowStep, n);
-      }
-      // #end
-      for (; row < rows; row++) {
+      for (int row = 0; row < rows; row++) {
         copyRow(
             from,
             sourceAt + row * fromRowStep,
@@ -75,27 +164,6 @@ public class $Type$Moves implements Moves {
       }
     }
   }
-
-  // #if !complex
-  /** Deals groups of four neighbours out to four contiguous rows. */
-  private static void unzip(
-      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toRowStep, int n) {
-    int to1 = toAt + toRowStep;
-    int to2 = to1 + toRowStep;
-    int to3 = to2 + toRowStep;
-    for (int i = 0, at = fromAt; i < n; i++, at += fromStep) {
-      $type$ fourth = from[at + 3];
-      $type$ first = from[at];
-      $type$ second = from[at + 1];
-      $type$ third = from[at + 2];
-      to[toAt + i] = first;
-      to[to1 + i] = second;
-      to[to2 + i] = third;
-      to[to3 + i] = fourth;
-    }
-  }
-
-  // #end
 
   private static void copyRow(
       $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int n) {

@@ -58,10 +58,15 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     // #end
     int at = (bAt + bPanels[panel]) * $parts$;
     int step = bSteps[panel] * $parts$;
-    for (int k = 0, end = depth * $parts$; k < end; k += $parts$, at += step) {
+    for (int k = 0, end = depth * $parts$; k < end; k += $parts$) {
       // #for v < $vectors$
       $Part$Vector b$v$ = $Part$Vector.fromArray(SPECIES, right, at + column$v$);
       // #end
+      at += step;
+      // Never true. A branch here keeps the JIT from delaying a load, which would spill a sum.
+      if (at == Integer.MIN_VALUE) {
+        return;
+      }
       $Part$Vector x;
       // #for r < $tileRows$
       // #for p < $parts$

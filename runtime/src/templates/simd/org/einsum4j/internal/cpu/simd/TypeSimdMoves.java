@@ -6,7 +6,10 @@ import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.$Type$Moves;
 import org.einsum4j.internal.cpu.kernel.Moves;
 
-/** Copies into $Type$ elements, by whole vectors where the plane's shape allows. */
+/**
+ * Copies into $Type$ elements, with short rows as vectors. Transposition stays scalar: with their
+ * index checks shuffles are no quicker, and they take half a second to compile.
+ */
 final class $Type$SimdMoves extends $Type$Moves {
   private static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
   private static final int VECTOR = SPECIES.length();
@@ -14,8 +17,6 @@ final class $Type$SimdMoves extends $Type$Moves {
 
   /** From this length {@code System.arraycopy} is as quick. */
   private static final int LONG_ROW = 64 * LANES;
-
-  private $Type$Transposer transposer;
 
   static Moves create() {
     return new $Type$SimdMoves();
@@ -33,20 +34,9 @@ final class $Type$SimdMoves extends $Type$Moves {
       int toRowStep,
       int count,
       int rows) {
-    $type$[] source = ($type$[]) from;
-    $type$[] target = ($type$[]) to;
-    boolean done = false;
-    if (fromStep == 1 && toStep == 1) {
-      done = count >= LANES && count < LONG_ROW;
-      if (done) {
-        copyRows(source, fromAt, fromRowStep, target, toAt, toRowStep, count, rows);
-      }
-    } else if (fromStep == 1 && toRowStep == 1) {
-      done = transpose(source, fromAt, fromRowStep, target, toAt, toStep, count, rows);
-    } else if (fromRowStep == 1 && toStep == 1) {
-      done = transpose(source, fromAt, fromStep, target, toAt, toRowStep, rows, count);
-    }
-    if (!done) {
+    if (fromStep == 1 && toStep == 1 && count >= LANES && count < LONG_ROW) {
+      copyRows(($type$[]) from, fromAt, fromRowStep, ($type$[]) to, toAt, toRowStep, count, rows);
+    } else {
       super.copyPlane(
           from, fromAt, fromStep, fromRowStep, to, toAt, toStep, toRowStep, count, rows);
     }
@@ -65,7 +55,7 @@ final class $Type$SimdMoves extends $Type$Moves {
     for (int row = 0; row < rows; row++) {
       int source = (fromAt + row * fromRowStep) * $parts$;
       int target = (toAt + row * toRowStep) * $parts$;
-      // Doubling the counter keeps the compiler from setting up a long loop for a few vectors.
+      // A loop that is not counted spares a few vectors the set-up of an unrolled one.
       for (int i = 0; ; i = Math.min(i + VECTOR, last)) {
         $Part$Vector.fromArray(SPECIES, from, source + i).intoArray(to, target + i);
         if (i == last) {
@@ -73,39 +63,6 @@ final class $Type$SimdMoves extends $Type$Moves {
         }
       }
     }
-  }
-
-  /** Turns the source's {@code height} contiguous rows of {@code width} into columns, if it can. */
-  private boolean transpose(
-      $type$[] from,
-      int fromAt,
-      int fromStep,
-      $type$[] to,
-      int toAt,
-      int toStep,
-      int width,
-      int height) {
-    if (LANES < 2) {
-      return false;
-    }
-    if (width >= LANES && height >= LANES) {
-      if (transposer == null) {
-        transposer = new $Type$Transposer();
-      }
-      transposer.transpose(from, fromAt, fromStep, to, toAt, toStep, width, height);
-      return true;
-    }
-    // #each channels where !complex
-    if (width == $channels$ && fromStep == width && height >= LANES) {
-      $Type$Channels.Of$channels$.split(from, fromAt, to, toAt, toStep, height);
-      return true;
-    }
-    if (height == $channels$ && toStep == height && width >= LANES) {
-      $Type$Channels.Of$channels$.join(from, fromAt, fromStep, to, toAt, width);
-      return true;
-    }
-    // #end
-    return false;
   }
 
   /** Java hides addresses, but copies are quickest where no vector straddles two cache lines. */
