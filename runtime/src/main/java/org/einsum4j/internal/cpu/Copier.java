@@ -4,32 +4,28 @@ import org.einsum4j.internal.cpu.kernel.Kernels;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Space;
-import org.einsum4j.internal.memory.ElementType;
+
 
 /** Permutes, broadcasts and casts: any step that only places elements. */
 public final class Copier extends Job {
-  /** A box gives runs of a few hundred bytes on both sides, and fits a level 2 cache with ease. */
-  private static final int BOX_BYTES = 128 << 10;
+  /** A box gives runs of a kilobyte or so at both ends, which together fill a level 2 cache. */
+  private static final int BOX_BYTES = 512 << 10;
+
+  /** Smaller copies are cut finer, so that threads can share them. */
+  private static final int LEAST_BOXES = 8;
+  private static final int LEAST_BOX_BYTES = 64 << 10;
 
   private final Space space;
-
   private final Grid grid;
-
-  /** Whether boxes pass through a buffer. */
-  private final boolean staged;
 
   private Copier(Space space) {
     this.space = space;
-    ElementType type = space.type();
-
-    Loop[] loops =
-        Side.innermostFirst(space.loops(), Tune.get("corder", 0) == 0 ? Side.RESULT : Side.FIRST);
-    BoxShape shape =
-        new BoxShape(loops).limit(BoxShape.ALL, Tune.get("cbox", BOX_BYTES) / type.bytes());
+    Loop[] loops = Side.innermostFirst(space.loops(), Side.FIRST);
+    int bytes = space.type().bytes();
+    double share = Math.max(space.terms() * bytes / LEAST_BOXES, LEAST_BOX_BYTES);
+    BoxShape shape = new BoxShape(loops).limit(BoxShape.ALL, (int) Math.min(Tune.get("cbox", 512) << 10, share) / bytes);
     grid = new Grid(loops, shape.grow(Side.FIRST, Side.RESULT), 16);
     if (Tune.get("show", 0) == 1) Tune.show("   copy " + Tune.of(grid));
-    boolean transposes = loops.length > 1 && Math.abs(loops[0].first()) > 1;
-    staged = !space.result().isPlain(type) || (transposes && Tune.get("cstage", 0) == 1);
   }
 
   /**
@@ -47,7 +43,7 @@ public final class Copier extends Job {
   @Override
   void work() {
     Moves moves = Kernels.forWork(space.terms()).moves(space.type());
-    if (staged) {
+    if (!space.result().isPlain(space.type())) {
       copyThroughBuffer(moves);
     } else {
       copyDirectly(moves);
@@ -55,12 +51,7 @@ public final class Copier extends Job {
   }
 
   private void copyDirectly(Moves moves) {
-    Mover mover =
-        Tune.get("cread", 0) == 1
-            ? Mover.reading(moves, space.first(), space.result(), grid.loops.length)
-            : space.first().isPlain(space.type())
-                ? Mover.writing(moves, space.first(), space.result(), grid.loops.length)
-                : Mover.reading(moves, space.first(), space.result(), grid.loops.length);
+    Mover mover = Mover.between(moves, space.first(), space.result(), grid.loops.length);
     Grid.Box box = grid.cursor();
     for (long task = claim(); task >= 0; task = claim()) {
       if (box.moveTo(task)) {
@@ -69,6 +60,7 @@ public final class Copier extends Job {
           mover.axis(box.extents[n], box.loops[n].first(), box.loops[n].result());
         }
       }
+      
       mover.move(box.first, box.result);
     }
   }

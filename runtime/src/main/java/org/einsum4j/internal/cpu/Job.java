@@ -9,6 +9,7 @@ abstract class Job {
 
   private final AtomicLong next = new AtomicLong();
   private long tasks;
+  
 
   /** How many of the allowed threads are worth using for work of about that many cycles. */
   static int threadsFor(double cycles, int allowed) {

@@ -17,6 +17,9 @@ public interface Moves {
       int count,
       int rows);
 
+  /** {@link #copyPlane} for rows that are contiguous at both ends. */
+  void copyRows(Object from, int fromAt, int fromRowStep, Object to, int toAt, int toRowStep, int count, int rows);
+
   /** Copies a row from an array whose elements are to be taken as {@code kind} says. */
   void convertRow(
       Operand kind,
@@ -27,6 +30,9 @@ public interface Moves {
       int toAt,
       int toStep,
       int count);
+
+  /** Reads something from every cache line of {@code rows} rows of {@code count} elements. */
+  void touch(Object array, int at, int count, int rowStep, int rows);
 
   /** A guess at how far into a scratch array a cache line starts. It may overwrite the array. */
   default int bytesToCacheLine(Object array) {

@@ -9,12 +9,42 @@ public class $Type$Moves implements Moves {
   /** From this length a call to {@code System.arraycopy} beats a loop. */
   private static final int LONG_ROW = 12;
 
-  private static final int STRIDED_ROW = 64;
+  /** The primitives in a cache line. */
+  private static final int LINE = 64 / $Boxed$.BYTES;
 
-  protected $Type$Moves() {}
+  private final int shortestRow;
+  private final $Type$Transposer transposer;
+
+  /** What {@link #touch} read, kept so that the JIT cannot drop the loads. */
+  protected $type$ touched;
+
+  /** Takes the number of elements that {@link #copyRows} moves at once. */
+  @SuppressWarnings("this-escape")
+  protected $Type$Moves(int lanes) {
+    shortestRow = lanes == 1 ? LONG_ROW : Math.min(lanes, LONG_ROW);
+    transposer = new $Type$Transposer(this, lanes);
+  }
 
   @Override
-  public void copyPlane(
+  public final void touch(Object array, int at, int count, int rowStep, int rows) {
+    $type$[] elements = ($type$[]) array;
+    $type$ even = 0;
+    $type$ odd = 0;
+    for (int row = 0; row < rows; row++) {
+      int i = (at + row * rowStep) * $parts$;
+      int last = i + (count - 1) * $parts$;
+      for (; i < last - LINE; i += 2 * LINE) {
+        even += elements[i];
+        odd += elements[i + LINE];
+      }
+      even += elements[Math.min(i, last)];
+      odd += elements[last];
+    }
+    touched = ($type$) (even + odd);
+  }
+
+  @Override
+  public final void copyPlane(
       Object from,
       int fromAt,
       int fromStep,
@@ -27,16 +57,12 @@ public class $Type$Moves implements Moves {
       int rows) {
     $type$[] source = ($type$[]) from;
     $type$[] target = ($type$[]) to;
-    if (fromStep == 1 && toStep == 1 && count >= LONG_ROW) {
-      for (int row = 0; row < rows; row++) {
-        int sourceAt = (fromAt + row * fromRowStep) * $parts$;
-        int targetAt = (toAt + row * toRowStep) * $parts$;
-        System.arraycopy(source, sourceAt, target, targetAt, count * $parts$);
-      }
+    if (fromStep == 1 && toStep == 1 && count >= shortestRow) {
+      copyRows(from, fromAt, fromRowStep, to, toAt, toRowStep, count, rows);
     } else if (fromStep == 1 && toRowStep == 1 && rows > 1 && count > 1) {
-      transpose(source, fromAt, fromRowStep, target, toAt, toStep, count, rows);
+      transposer.transpose(source, fromAt, fromRowStep, target, toAt, toStep, count, rows);
     } else if (fromRowStep == 1 && toStep == 1 && rows > 1 && count > 1) {
-      transpose(source, fromAt, fromStep, target, toAt, toRowStep, rows, count);
+      transposer.transpose(source, fromAt, fromStep, target, toAt, toRowStep, rows, count);
     } else if (count < 8 && rows > count) {
       strided(source, fromAt, fromRowStep, fromStep, target, toAt, toRowStep, toStep, rows, count);
     } else {
@@ -44,97 +70,19 @@ public class $Type$Moves implements Moves {
     }
   }
 
-  /** Turns the source's {@code height} contiguous rows of {@code width} into columns. */
-  private static void transpose(
-      $type$[] from,
-      int fromAt,
-      int fromStep,
-      $type$[] to,
-      int toAt,
-      int toStep,
-      int width,
-      int height) {
-    // Zipping is the quicker, as its stores are neighbours, but it loops along the width.
-    boolean zips = width >= 16 || width >= height;
-    int length = zips ? width : height;
-    int lines = zips ? height : width;
-    int piece = piece(zips ? toStep : fromStep);
-    for (int start = 0; start < length; start += piece) {
-      int n = Math.min(piece, length - start);
-      for (int line = 0, taken; line < lines; line += taken) {
-        taken = lines - line == 5 ? 3 : Math.min(4, lines - line);
-        int y = zips ? line : start;
-        int x = zips ? start : line;
-        int sourceAt = fromAt + y * fromStep + x;
-        int targetAt = toAt + x * toStep + y;
-        // #each bundles
-        if (taken == $lines$ && zips) {
-          zip$lines$(from, sourceAt, fromStep, to, targetAt, toStep, n);
-        } else if (taken == $lines$) {
-          unzip$lines$(from, sourceAt, fromStep, to, targetAt, toStep, n);
-        }
-        // #end
-      }
+  @Override
+  public void copyRows(
+      Object from, int fromAt, int fromRowStep, Object to, int toAt, int toRowStep, int count, int rows) {
+    if (count < LONG_ROW) {
+      strided(($type$[]) from, fromAt, 1, fromRowStep, ($type$[]) to, toAt, 1, toRowStep, count, rows);
+      return;
+    }
+    for (int row = 0; row < rows; row++) {
+      int sourceAt = (fromAt + row * fromRowStep) * $parts$;
+      int targetAt = (toAt + row * toRowStep) * $parts$;
+      System.arraycopy(from, sourceAt, to, targetAt, count * $parts$);
     }
   }
-
-  /**
-   * How many elements so far apart to visit in a pass, for their cache lines to last until the
-   * next.
-   */
-  private static int piece(int step) {
-    int bytes = step * $parts$ * $Boxed$.BYTES;
-    if (Math.abs(step) < 16) {
-      return 16 * STRIDED_ROW;
-    }
-    // Lines a multiple of a kilobyte apart compete for a few of the cache's sets.
-    return bytes % 1024 == 0 ? STRIDED_ROW / 4 : STRIDED_ROW;
-  }
-
-  // #each bundles
-  /** Takes an element from each of $lines$ contiguous rows, and stores them side by side. */
-  private static void zip$lines$(
-      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int n) {
-    // #for line < $lines$
-    int row$line$ = (fromAt + $line$ * fromStep) * $parts$;
-    // #end
-    for (int i = 0, at = toAt * $parts$; i < n * $parts$; i += $parts$, at += toStep * $parts$) {
-      // #for line < $lines$
-      // #for p < $parts$
-      $type$ value$line$$p$ = from[row$line$ + i + $p$];
-      // #end
-      // #end
-      // #for line < $lines$
-      // #for p < $parts$
-      to[at + $line$ * $parts$ + $p$] = value$line$$p$;
-      // #end
-      // #end
-    }
-  }
-
-  /** Deals each $lines$ neighbours out to as many contiguous rows. */
-  private static void unzip$lines$(
-      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int n) {
-    // #for line < $lines$
-    int row$line$ = (toAt + $line$ * toStep) * $parts$;
-    // #end
-    for (int i = 0, at = fromAt * $parts$;
-        i < n * $parts$;
-        i += $parts$, at += fromStep * $parts$) {
-      // #for line < $lines$
-      // #for p < $parts$
-      $type$ value$line$$p$ = from[at + $line$ * $parts$ + $p$];
-      // #end
-      // #end
-      // #for line < $lines$
-      // #for p < $parts$
-      to[row$line$ + i + $p$] = value$line$$p$;
-      // #end
-      // #end
-    }
-  }
-
-  // #end
 
   private static void strided(
       $type$[] from,
@@ -147,7 +95,7 @@ public class $Type$Moves implements Moves {
       int toRowStep,
       int count,
       int rows) {
-    int piece = Math.min(piece(fromStep), piece(toStep));
+    int piece = Math.min($Type$Transposer.piece(fromStep), $Type$Transposer.piece(toStep));
     for (int start = 0; start < count; start += piece) {
       int n = Math.min(piece, count - start);
       int sourceAt = fromAt + start * fromStep;

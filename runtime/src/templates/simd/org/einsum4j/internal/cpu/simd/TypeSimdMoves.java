@@ -6,10 +6,7 @@ import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.$Type$Moves;
 import org.einsum4j.internal.cpu.kernel.Moves;
 
-/**
- * Copies into $Type$ elements, with short rows as vectors. Transposition stays scalar: with their
- * index checks shuffles are no quicker, and they take half a second to compile.
- */
+/** Copies into $Type$ elements, with short rows as vectors. */
 final class $Type$SimdMoves extends $Type$Moves {
   private static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
   private static final int VECTOR = SPECIES.length();
@@ -18,31 +15,25 @@ final class $Type$SimdMoves extends $Type$Moves {
   /** From this length {@code System.arraycopy} is as quick. */
   private static final int LONG_ROW = 64 * LANES;
 
+  private $Type$SimdMoves() {
+    super(LANES);
+  }
+
   static Moves create() {
     return new $Type$SimdMoves();
   }
 
   @Override
-  public void copyPlane(
-      Object from,
-      int fromAt,
-      int fromStep,
-      int fromRowStep,
-      Object to,
-      int toAt,
-      int toStep,
-      int toRowStep,
-      int count,
-      int rows) {
-    if (fromStep == 1 && toStep == 1 && count >= LANES && count < LONG_ROW) {
-      copyRows(($type$[]) from, fromAt, fromRowStep, ($type$[]) to, toAt, toRowStep, count, rows);
+  public void copyRows(
+      Object from, int fromAt, int fromRowStep, Object to, int toAt, int toRowStep, int count, int rows) {
+    if (count >= LANES && count < LONG_ROW) {
+      copyVectors(($type$[]) from, fromAt, fromRowStep, ($type$[]) to, toAt, toRowStep, count, rows);
     } else {
-      super.copyPlane(
-          from, fromAt, fromStep, fromRowStep, to, toAt, toStep, toRowStep, count, rows);
+      super.copyRows(from, fromAt, fromRowStep, to, toAt, toRowStep, count, rows);
     }
   }
 
-  private static void copyRows(
+  private static void copyVectors(
       $type$[] from,
       int fromAt,
       int fromRowStep,
@@ -81,7 +72,7 @@ final class $Type$SimdMoves extends $Type$Moves {
       int bytes = trial % SimdKernels.VECTOR_BYTES;
       int at = bytes / elementBytes;
       long start = System.nanoTime();
-      copyRows(scratch, at, 0, scratch, at + 16 * LANES, 0, 16 * LANES, 8);
+      copyVectors(scratch, at, 0, scratch, at + 16 * LANES, 0, 16 * LANES, 8);
       long nanos = System.nanoTime() - start;
       if (nanos < quickest) {
         best = bytes;
