@@ -25,7 +25,7 @@ public abstract class Step extends Value implements Nest {
   final Value first;
   final @Nullable Value second;
   final int[] kept;
-  private final int[] summed;
+  final int[] summed;
   @Nullable View written;
 
   /** Takes label numbers. The nest's loops are the kept labels and then the summed ones. */

@@ -8,12 +8,14 @@ import org.einsum4j.internal.loops.Operand;
 /**
  * A cache-sized part of a step, as its generated {@link Nest} sees it: an extent and strides for
  * each of the nest's loops. One loop is taken out of those extents and runs as a SIMD row in the
- * nest's innermost statement.
+ * nest's innermost statement, and so is a second where its rows can share their loads.
  */
 public final class Block {
   private static final Loop NO_LOOP = new Loop(0, 1, 0, 0, 0);
 
-  private final Rows rows;
+  
+
+ private final Rows rows;
   private final Loop[] slots;
 
   /** Loops that the nest has no slot left for, such as further axes of an ellipsis. */
@@ -22,6 +24,12 @@ public final class Block {
   private final boolean overwrites;
   private int outerCount;
   private Loop row = NO_LOOP;
+
+  /** A loop whose rows share a vector, and so go four at a time.  */
+  private Loop lines = NO_LOOP;
+
+  /** A quarter of the lines. The four come from different quarters, to make long streams. */
+  private int fours;
 
   private final Object first;
   private final Object second;
@@ -65,11 +73,35 @@ public final class Block {
     return loop(slot).result();
   }
 
-  /** {@code result += first * second} for one row, from these positions in the block. */
+  /** {@code result += first * second} for the rows at these positions in the block. */
   public void multiplyAdd(int firstPosition, int secondPosition, int resultPosition) {
     int a = firstAt + firstPosition;
     int b = secondAt + secondPosition;
     int y = resultAt + resultPosition;
+    for (int n = 0; n < fours; n++) {
+      multiplyAddFour(a + n * lines.first(), b + n * lines.second(), y + n * lines.result());
+    }
+    for (int line = 4 * fours; line < lines.extent(); line++) {
+      multiplyAddRow(a + line * lines.first(), b + line * lines.second(), y + line * lines.result());
+    }
+  }
+
+  private void multiplyAddFour(int a, int b, int y) {
+    int n = row.extent();
+    int aLine = lines.first() * fours;
+    int bLine = lines.second() * fours;
+    if (row.isSummed() && bLine == 0) {
+      rows.dotFour(first, a, aLine, second, b, result, y, lines.result() * fours, n);
+    } else if (row.isSummed()) {
+      rows.dotFour(second, b, bLine, first, a, result, y, lines.result() * fours, n);
+    } else if (row.first() == 1) {
+      rows.scaleAddFour(first, a, aLine, second, b, bLine, result, y, n);
+    } else {
+      rows.scaleAddFour(second, b, bLine, first, a, aLine, result, y, n);
+    }
+  }
+
+  private void multiplyAddRow(int a, int b, int y) {
     int n = row.extent();
     if (row.first() == 1 && row.second() == 1) {
       if (row.isSummed()) {
@@ -90,10 +122,19 @@ public final class Block {
     }
   }
 
-  /** {@code result += first} for one row, from these positions in the block. */
+  /** {@code result += first} for the rows at these positions in the block. */
   public void add(int firstPosition, int resultPosition) {
     int a = firstAt + firstPosition;
     int y = resultAt + resultPosition;
+    for (int n = 0; n < fours; n++) {
+      rows.addFour(first, a + n * lines.first(), fours * lines.first(), result, y, row.extent());
+    }
+    for (int line = 4 * fours; line < lines.extent(); line++) {
+      addRow(a + line * lines.first(), y);
+    }
+  }
+
+  private void addRow(int a, int y) {
     int n = row.extent();
     clearIfOverwriting(y, n);
     if (row.first() != 1) {
@@ -129,14 +170,28 @@ public final class Block {
     Arrays.fill(slots, null);
     outerCount = 0;
     row = loops.length == 0 ? NO_LOOP : loops[0];
+    lines = NO_LOOP;
     for (int n = 1; n < loops.length; n++) {
       Loop loop = loops[n];
-      if (slotted && loop.slot() >= 0 && loop(loop.slot()).extent() == 1) {
+      if (lines.extent() == 1 && goesInFours(loop)) {
+        lines = loop;
+      } else if (slotted && loop.slot() >= 0 && loop(loop.slot()).extent() == 1) {
         slots[loop.slot()] = loop;
       } else if (loop.extent() > 1) {
         outer[outerCount++] = loop;
       }
     }
+    fours = lines.extent() / 4;
+  }
+
+  private boolean goesInFours(Loop loop) {
+    if (loop.extent() < 4 ) {
+      return false;
+    }
+    if (row.isSummed()) {
+      return row.first() == 1 && row.second() == 1 && (loop.first() == 0) != (loop.second() == 0);
+    }
+    return loop.isSummed() && row.first() + row.second() == 1 && (row.first() == 0 || row.second() == 0);
   }
 
   void run(Nest nest, int firstStart, int secondStart, Object target, int targetStart) {

@@ -40,12 +40,8 @@ final class ColumnFeed {
     bRuns = new int[runs];
     cRuns = new int[runs];
     panels = Panels.of(paddedRun(plan, tiles), tiles);
-    int most = runs * (panels.full() + 2);
     tiles.b = seen.storage();
-    tiles.bPanels = new int[most];
-    tiles.cPanels = new int[most];
-    tiles.widths = new int[most];
-    tiles.bSteps = new int[most];
+    tiles.reservePanels(runs * (panels.full() + 2));
   }
 
   /** The elements of scratch that a packed block needs. */
@@ -86,9 +82,9 @@ final class ColumnFeed {
     for (int n = 0, runs = columns.volume() / run; n < runs; n++) {
       int cAt = plan.direct ? cRuns[n] : n * run;
       if (mode == Columns.IN_PLACE) {
-        listPanels(bRuns[n], depth.loops[0].second(), cAt);
+        panels.listInPlace(tiles, bRuns[n], depth.loops[0].second(), cAt);
       } else {
-        listPanels(n * padded * depthLength, 0, cAt);
+        panels.listPacked(tiles, n * padded * depthLength, depthLength, cAt);
       }
     }
     for (int group = 0; mode == Columns.PANELS && group < Panels.GROUPS; group++) {
@@ -108,23 +104,8 @@ final class ColumnFeed {
     // An odd number of vectors spreads the rows of a panel over the cache's sets.
     int step = padded <= tiles.widest ? padded : (padded / tiles.lanes | 1) * tiles.lanes;
     panels = Panels.of(padded, tiles);
-    listPanels(0, step, 0);
+    panels.listInPlace(tiles, 0, step, 0);
     packers[0].clear().axes(columns, 0, Side.SECOND, 1).axes(depth, 0, Side.SECOND, step);
-  }
-
-  /** Lists the panels of one run. Packed ones lie one after another, and have no shared step. */
-  private void listPanels(int bAt, int sharedStep, int cAt) {
-    boolean apart = mode == Columns.PANELS;
-    for (int group = 0, column = 0; group < Panels.GROUPS; group++) {
-      int width = panels.width(group);
-      for (int n = 0; n < panels.count(group); n++, column += width) {
-        int panel = tiles.panels++;
-        tiles.widths[panel] = width;
-        tiles.bPanels[panel] = bAt + (apart ? column * depthLength : column);
-        tiles.bSteps[panel] = apart ? Buffer.roundUp(width, tiles.lanes) : sharedStep;
-        tiles.cPanels[panel] = cAt + column;
-      }
-    }
   }
 
   /** Makes the block that starts so far into B readable. */

@@ -15,7 +15,10 @@ public final class Copier extends Job {
   private static final int LEAST_BOXES = 8;
   private static final int LEAST_BOX_BYTES = 64 << 10;
 
-  private final Space space;
+  private static final int CACHE_BYTES = 1 << 20;
+ private static final int LONG_ROW_BYTES = 512;
+
+ private final Space space;
   private final Grid grid;
 
   private Copier(Space space) {
@@ -51,18 +54,45 @@ public final class Copier extends Job {
   }
 
   private void copyDirectly(Moves moves) {
-    Mover mover = Mover.between(moves, space.first(), space.result(), grid.loops.length);
+    int rank = grid.loops.length;
+    boolean plain = space.first().isPlain(space.type());
+    Mover mover =
+        plain
+            ? Mover.writing(moves, space.first(), space.result(), rank)
+            : Mover.reading(moves, space.first(), space.result(), rank);
+    // Straight rows stream by themselves into the target, and from the source if they are long.
+    int run = straightRun();
+    boolean prefetches = plain && space.terms() * space.type().bytes() > CACHE_BYTES;
+    Prefetcher source = new Prefetcher(moves, space.first(), rank);
+    Prefetcher target = new Prefetcher(moves, space.result(), rank);
     Grid.Box box = grid.cursor();
-    for (long task = claim(); task >= 0; task = claim()) {
-      if (box.moveTo(task)) {
+    for (Claim claim = new Claim(); claim.nextTask(); ) {
+      if (box.moveTo(claim.task)) {
+        source.reshape(box, Side.FIRST);
+        target.reshape(box, Side.RESULT);
         mover.clear();
-        for (int n = 0; n < box.loops.length; n++) {
+        for (int n = 0; n < rank; n++) {
           mover.axis(box.extents[n], box.loops[n].first(), box.loops[n].result());
         }
       }
-      
+      if (prefetches && run == 1) {
+        target.fetch(box.result);
+      }
+      if (prefetches && run < LONG_ROW_BYTES / space.type().bytes()) {
+        source.fetch(box.first);
+      }
       mover.move(box.first, box.result);
     }
+  }
+
+  /** For how many elements both ends are contiguous, or the source repeats. */
+  private int straightRun() {
+    for (Loop loop : grid.loops) {
+      if (Math.abs(loop.result()) == 1 && Math.abs(loop.first()) <= 1) {
+        return loop.extent();
+      }
+    }
+    return 1;
   }
 
   private void copyThroughBuffer(Moves moves) {
@@ -71,8 +101,8 @@ public final class Copier extends Job {
       Mover in = Mover.reading(moves, space.first(), place, grid.loops.length);
       Mover out = Mover.writing(moves, place, space.result(), grid.loops.length);
       Grid.Box box = grid.cursor();
-      for (long task = claim(); task >= 0; task = claim()) {
-        if (box.moveTo(task)) {
+      for (Claim claim = new Claim(); claim.nextTask(); ) {
+ if (box.moveTo(claim.task)) {
           in.clear().axes(box, 0, Side.FIRST, 1);
           out.clear().axes(box, 0, Side.RESULT, 1);
         }

@@ -2,14 +2,17 @@ package org.einsum4j.internal.cpu;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Numbered tasks that any thread may do in any order. */
+/**
+ * Numbered tasks that any thread may do in any order. Threads claim them in runs, long at first so
+ * that each streams through its own memory, and short at the end so that all finish together.
+ */
 abstract class Job {
   /** Work below this many cycles a thread does not repay waking one. */
   private static final double CYCLES_PER_THREAD = 30_000;
 
   private final AtomicLong next = new AtomicLong();
   private long tasks;
-  
+  private int sharers;
 
   /** How many of the allowed threads are worth using for work of about that many cycles. */
   static int threadsFor(double cycles, int allowed) {
@@ -19,20 +22,20 @@ abstract class Job {
   /** Returns when all the tasks are done, and throws what any of them threw. */
   final void run(long taskCount, int threads) {
     tasks = taskCount;
-    if (threads > 1 && taskCount > 1) {
-      Workers.share(this, (int) Math.min(threads, taskCount) - 1);
+    sharers = (int) Math.min(threads, taskCount);
+    if (sharers > 1) {
+      Workers.share(this, sharers - 1);
     } else {
       work();
     }
   }
 
-  /** One thread's share: sets up, then does tasks for as long as {@link #claim} gives them. */
+  /** One thread's share: sets up, then does tasks for as long as its {@link Claim} gives them. */
   abstract void work();
 
-  /** A task that nobody has taken, or -1. */
-  final long claim() {
-    long task = next.getAndIncrement();
-    return task < tasks ? task : -1;
+  /** Where a run of tasks had better end, given where it starts and an even share would end. */
+  long endOfRun(long start, long end) {
+    return end;
   }
 
   final void cancel() {
@@ -42,5 +45,29 @@ abstract class Job {
   /** Where the part {@code index} starts when {@code total} is cut into equal parts. */
   static long cut(long total, long parts, long index) {
     return total / parts * index + total % parts * index / parts;
+  }
+
+  /** The run of tasks that one thread holds. */
+  final class Claim {
+    long task = -1;
+    long end;
+
+    /** Goes to the next task, if any is left. */
+    boolean nextTask() {
+      return ++task < end || nextRun();
+    }
+
+    /** Goes to the start of a new run, if any task is left. */
+    boolean nextRun() {
+      do {
+        task = next.get();
+        if (task >= tasks) {
+          return false;
+        }
+        long share = sharers == 1 ? tasks - task : (tasks - task - 1) / (2L * sharers) + 1;
+        end = endOfRun(task, task + share);
+      } while (!next.compareAndSet(task, end));
+      return true;
+    }
   }
 }

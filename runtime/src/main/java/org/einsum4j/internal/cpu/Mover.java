@@ -3,7 +3,6 @@ package org.einsum4j.internal.cpu;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.memory.RowTable;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a box of elements from one layout to another on one thread, converting them on the way. All
@@ -18,18 +17,13 @@ final class Mover {
   /** Whether to walk the source in the order of its memory, rather than the target. */
   private final boolean inSourceOrder;
 
-  private final @Nullable Prefetcher source;
-  private final @Nullable Prefetcher target;
-
   private final int[] extents;
   private final int[] fromStrides;
   private final int[] toStrides;
   private int rank;
   private boolean arranged;
- private boolean prefetchesSource;
- private boolean prefetchesTarget;
 
-  private Mover(Moves moves, Operand from, Operand to, int maxRank, boolean inSourceOrder, boolean bothFar) {
+  private Mover(Moves moves, Operand from, Operand to, int maxRank, boolean inSourceOrder) {
     this.moves = moves;
     this.from = from;
     this.to = to;
@@ -38,23 +32,16 @@ final class Mover {
     extents = new int[maxRank + 2];
     fromStrides = new int[maxRank + 2];
     toStrides = new int[maxRank + 2];
-    source = plain && (inSourceOrder || bothFar) ? Prefetcher.ifLarge(moves, from, maxRank) : null;
-    target = plain && !inSourceOrder ? Prefetcher.ifLarge(moves, to, maxRank) : null;
   }
 
   /** For a target that is in cache. */
   static Mover reading(Moves moves, Operand from, Operand to, int maxRank) {
-    return new Mover(moves, from, to, maxRank, true, false);
+    return new Mover(moves, from, to, maxRank, true);
   }
 
   /** For a source that is in cache. */
   static Mover writing(Moves moves, Operand from, Operand to, int maxRank) {
-    return new Mover(moves, from, to, maxRank, false, false);
-  }
-
-  /** For two ends that are both in memory. */
-  static Mover between(Moves moves, Operand from, Operand to, int maxRank) {
-    return new Mover(moves, from, to, maxRank, !from.isPlain(to.type()), true);
+    return new Mover(moves, from, to, maxRank, false);
   }
 
   /** Starts describing another box. */
@@ -94,12 +81,6 @@ final class Mover {
     if (!arranged) {
       arrange();
     }
-    if (target != null && prefetchesTarget) {
-      target.fetch(toAt);
-    }
-    if (source != null && prefetchesSource) {
-      source.fetch(fromAt);
-    }
     walk(rank - 1, from.offset() + fromAt, to.offset() + toAt);
   }
 
@@ -121,23 +102,6 @@ final class Mover {
     boolean nested = from.storage() instanceof RowTable || to.storage() instanceof RowTable;
     if (!plain && !nested && extents[0] < 8 && extents[1] > extents[0]) {
       swap(0, 1);
-    }
-    // Straight copies stream by themselves at the end whose order they follow, or if they are long.
-    boolean straight = fromStrides[0] == 1 && toStrides[0] == 1;
-    boolean shortRows = extents[0] * to.type().bytes() < Tune.get("shortrow", 512);
-    prefetchesSource = !straight || (shortRows && (!inSourceOrder || Tune.get("pfs", 0) == 1));
-    prefetchesTarget = !straight || (shortRows && Tune.get("pft", 0) == 1);
-    if (Tune.get("nopf", 0) == 1) prefetchesSource = prefetchesTarget = false;
-    describe(source, fromStrides);
-    describe(target, toStrides);
-  }
-
-  private void describe(@Nullable Prefetcher end, int[] strides) {
-    if (end != null) {
-      end.clear();
-      for (int n = 0; n < rank; n++) {
-        end.axis(extents[n], strides[n]);
-      }
     }
   }
 

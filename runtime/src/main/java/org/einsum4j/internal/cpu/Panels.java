@@ -30,6 +30,25 @@ record Panels(int widest, int full, int nextToLast, int last) {
     return group == 0 ? full : Integer.signum(width(group));
   }
 
+  /** Adds the panels of a run whose rows are whole, and {@code step} apart in B. */
+  void listInPlace(Tiles tiles, int bAt, int step, int cAt) {
+    for (int group = 0, column = 0; group < GROUPS; group++) {
+      for (int n = 0; n < count(group); n++, column += width(group)) {
+        tiles.addPanel(width(group), bAt + column, step, cAt + column);
+      }
+    }
+  }
+
+  /** Adds the panels of a run, packed one after another. */
+  void listPacked(Tiles tiles, int bAt, int depth, int cAt) {
+    for (int group = 0, column = 0; group < GROUPS; group++) {
+      int step = Buffer.roundUp(width(group), tiles.lanes);
+      for (int n = 0; n < count(group); n++, column += width(group)) {
+        tiles.addPanel(width(group), bAt + column * depth, step, cAt + column);
+      }
+    }
+  }
+
   /** The group's first column. */
   int start(int group) {
     return group == 0 ? 0 : full * widest + (group == 1 ? 0 : nextToLast);

@@ -2,8 +2,7 @@ package org.einsum4j.internal.cpu;
 
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.loops.Operand;
-import org.jspecify.annotations.Nullable;
-import java.lang.reflect.Array;
+
 
 /**
  * Brings a box of an array into the cache, by reading one element of each cache line in the order
@@ -11,40 +10,37 @@ import java.lang.reflect.Array;
  * misses in flight to use the memory's bandwidth.
  */
 final class Prefetcher {
-  private static final int CACHE_BYTES = 1 << 20;
+  
 
   private final Moves moves;
   private final Operand operand;
   private final int[] extents;
   private final int[] strides;
   private int rank;
-  private boolean merged;
+  
 
   /** From the box's first element to its lowest, where strides are negative. */
   private int lowest;
 
-  /** Takes a plain array of the type that {@code moves} handles. A small one stays in cache. */
-  static @Nullable Prefetcher ifLarge(Moves moves, Operand operand, int maxRank) {
-    int elements = Array.getLength(operand.storage()) / operand.type().parts();
-    return elements > CACHE_BYTES / operand.type().bytes() ? new Prefetcher(moves, operand, maxRank) : null;
-  }
-
-  private Prefetcher(Moves moves, Operand operand, int maxRank) {
+  /** The operand must be a plain array of the type that {@code moves} handles. */
+  Prefetcher(Moves moves, Operand operand, int maxRank) {
     this.moves = moves;
     this.operand = operand;
     extents = new int[maxRank + 2];
     strides = new int[maxRank + 2];
   }
 
-  /** Starts describing another box. */
-  Prefetcher clear() {
+  /** Takes the extents of the boxes to come. */
+  void reshape(Grid.Box box, Side side) {
     rank = 0;
     lowest = 0;
-    merged = false;
-    return this;
+    for (int n = 0; n < box.loops.length; n++) {
+      insert(box.extents[n], side.stride(box.loops[n]));
+    }
+    merge();
   }
 
-  Prefetcher axis(int extent, int stride) {
+  private void insert(int extent, int stride) {
     if (extent > 1 && stride != 0) {
       lowest += Math.min(0, (extent - 1) * stride);
       int at = rank++;
@@ -55,27 +51,17 @@ final class Prefetcher {
       extents[at] = extent;
       strides[at] = Math.abs(stride);
     }
-    return this;
-  }
-
-  Prefetcher axes(Grid.Box box, Side side) {
-    for (int n = 0; n < box.loops.length; n++) {
-      axis(box.extents[n], side.stride(box.loops[n]));
-    }
-    return this;
   }
 
   /** Fetches the box that starts so far from the operand's offset. */
   void fetch(int start) {
-    if (!merged) {
-      merge();
-    }
+    
     walk(rank - 1, operand.offset() + start + lowest);
   }
 
   /** Makes the first axis a span of memory, which takes in those that leave no line untouched. */
   private void merge() {
-    merged = true;
+    
     int line = Buffer.LINE_BYTES / operand.type().bytes();
     int span = 1;
     int joined = 0;

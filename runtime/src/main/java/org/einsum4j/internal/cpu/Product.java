@@ -11,7 +11,8 @@ import org.einsum4j.internal.loops.Space;
 public final class Product extends Job {
   private final ProductPlan plan;
   private final Kernels kernels;
-  private final int splits;
+  private final long rowBoxes;
+ private final int splits;
 
   /** How far apart the results of a split sum's parts lie. */
   private final int splitStride;
@@ -19,7 +20,8 @@ public final class Product extends Job {
   private Product(ProductPlan plan, Kernels kernels, int splits, int splitStride) {
     this.plan = plan;
     this.kernels = kernels;
-    this.splits = splits;
+    rowBoxes = plan.rows.boxes();
+ this.splits = splits;
     this.splitStride = splitStride;
   }
 
@@ -35,10 +37,15 @@ public final class Product extends Job {
     }
     Kernels kernels = Kernels.forWork(terms);
     Tiles tiles = kernels.tiles(space.type(), space.semiring());
+    SmallProducts small = SmallProducts.ifSuited(matrices, kernels, tiles);
+    if (small != null && Tune.get("force", 0) == 0) {
+      small.multiply(tiles, threads);
+      return true;
+    }
     SplitSum split = SplitSum.ifWorthwhile(matrices);
     ProductLayout layout = ProductLayout.cheapest(split == null ? matrices : split.parts, tiles);
     double cycles = layout.cycles(tiles);
-    if (SweepPlan.cycles(space, tiles.lanes) * tiles.effort < cycles) {
+    if (Tune.get("force", 0) == 2 || Tune.get("force", 0) == 0 && SweepPlan.cycles(space, tiles.lanes) * tiles.effort < cycles) {
       if (split != null) {
         split.release();
       }
@@ -57,29 +64,35 @@ public final class Product extends Job {
     return true;
   }
 
+  /** A task is a box of rows. The tasks of one run share their blocks of B, and pack them once. */
+  @Override
+  long endOfRun(long start, long end) {
+    long last = (start / rowBoxes + 1) * rowBoxes;
+    long wanted = Math.max(end, start + plan.leastRowBoxes);
+    return wanted + (wanted - start) / 2 >= last ? last : wanted;
+  }
+
   @Override
   void work() {
-    long task = claim();
-    if (task < 0) {
+    Claim claim = new Claim();
+    if (!claim.nextRun()) {
       return;
     }
     long columnBoxes = plan.columns.boxes();
     long batchBoxes = plan.batch.boxes();
-    long rowBoxes = plan.rows.boxes();
     long depthBoxes = plan.depth.boxes();
     try (ProductWorker worker = new ProductWorker(plan, kernels)) {
-      for (; task >= 0; task = claim()) {
-        long chunk = task % plan.rowChunks;
-        long rest = task / plan.rowChunks;
-        long split = rest / columnBoxes / batchBoxes;
-        worker.moveTo(rest / columnBoxes % batchBoxes, rest % columnBoxes);
+      do {
+        long block = claim.task / rowBoxes;
+        long split = block / columnBoxes / batchBoxes;
+        worker.moveTo(block / columnBoxes % batchBoxes, block % columnBoxes);
         worker.multiply(
-            cut(rowBoxes, plan.rowChunks, chunk),
-            cut(rowBoxes, plan.rowChunks, chunk + 1),
+            claim.task - block * rowBoxes,
+            claim.end - block * rowBoxes,
             cut(depthBoxes, splits, split),
             cut(depthBoxes, splits, split + 1),
             (int) split * splitStride);
-      }
+      } while (claim.nextRun());
     }
   }
 }

@@ -25,6 +25,8 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   private static final int LONG_DEPTH = 96;
 
   private static final double MOVE_CALL_CYCLES = 60;
+ private static final double CACHE_BYTES = 2 << 20;
+ private static final double WAIT_CYCLES_PER_BYTE = 0.05;
 
   /** Vectors in place straddle cache lines. */
   private static final double IN_PLACE_SLOWDOWN = Tune.get("inplace", 130) / 100.0;
@@ -49,7 +51,8 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   }
 
   private boolean isPossible(Tiles tiles) {
-    return switch (columns) {
+    if (Tune.get("mode", -1) >= 0 && Tune.get("mode", -1) != columns.ordinal()) return false;
+ return switch (columns) {
       case JOINED -> true;
       case PANELS -> lead.extent() >= tiles.lanes;
       case IN_PLACE ->
@@ -95,7 +98,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     double passes = Math.ceil(k / tiles.deepest);
     double cycles = tileCycles(tiles, m, n, k, passes);
     if (columns != Columns.IN_PLACE) {
-      int run = columns == Columns.JOINED ? lead.extent() : Math.min(lead.extent(), tiles.widest);
+      int run = lead.extent();
       cycles += MOVE_CALL_CYCLES + k * n * moving(Side.SECOND, lead.second(), run, tiles);
     }
     if (packsA()) {
@@ -109,7 +112,16 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
       double each = moving(Side.RESULT, lead.result(), lead.extent(), tiles);
       cycles += 2 * MOVE_CALL_CYCLES + m * n * (2 * passes - 1) * (each + 1.0 / tiles.lanes);
     }
-    return cycles * Matrices.count(matrices.batch());
+    double batch = Matrices.count(matrices.batch());
+    return cycles * batch
+        + (columns == Columns.IN_PLACE ? 0 : waiting(batch * k * n))
+        + (packsA() ? waiting(batch * m * k) : 0)
+        + (isDirect() ? 0 : waiting(batch * m * n));
+  }
+
+  /** Moves wait for memory, where tiles would work meanwhile. */
+  private double waiting(double elements) {
+    return Math.max(0, elements * matrices.space().type().bytes() - CACHE_BYTES) * WAIT_CYCLES_PER_BYTE;
   }
 
   private double tileCycles(Tiles tiles, double m, double n, double k, double passes) {

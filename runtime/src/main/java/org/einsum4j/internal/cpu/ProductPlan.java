@@ -24,7 +24,7 @@ final class ProductPlan {
   private static final int ROW_GRANULE = 12;
 
   /** Fewer rows than this do not repay packing a block of B once more. */
-  private static final int ROWS_PER_TASK = 256;
+  private static final int ROWS_PER_RUN = 96;
 
   private static final int TASKS_PER_THREAD = 8;
   private static final double TASK_TERMS = 1 << 20;
@@ -37,8 +37,8 @@ final class ProductPlan {
   final Grid columns;
   final Grid depth;
 
-  /** Into how many tasks the boxes of rows are split. */
-  final int rowChunks;
+  /** The fewest boxes of rows that a thread takes at once. */
+  final int leastRowBoxes;
 
   /** Whether to finish a panel for all the rows of a box, rather than a row for all the panels. */
   final boolean byPanel;
@@ -68,13 +68,13 @@ final class ProductPlan {
     }
     columns = cutColumns(Math.max(wide / tiles.widest, 1) * tiles.widest, tiles);
 
-    int chunks = chunks(others * columns.boxes(), m, threads);
-    int tall = (int) Math.min(Tune.get("mostrows", MOST_ROWS), Math.ceil(m / chunks));
+    double share = m * others * columns.boxes() / (threads == 1 ? 1 : TASKS_PER_THREAD * threads);
+    int tall = (int) Math.min(Tune.get("mostrows", MOST_ROWS), Math.max(share, Tune.get("rr", ROWS_PER_RUN)));
     tall = packsA ? Math.min(tall, Tune.get("abytes", SMALL_BYTES) / bytes / deep) : tall;
     tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
     Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);
     rows = cut(rowLoops, Buffer.roundUp(Math.max(tall, 1), ROW_GRANULE), ROW_GRANULE);
-    rowChunks = (int) Math.min(chunks, rows.boxes());
+    leastRowBoxes = Math.max(1, Tune.get("rr", ROWS_PER_RUN) / rows.volume());
     byPanel = Tune.get("bypanel", prefersPanels(tiles, deep * bytes) ? 1 : 0) == 1;
   }
 
@@ -96,7 +96,7 @@ final class ProductPlan {
       deepest = Matrices.count(matrices.columns()) > 512 ? Tune.get("kcskinny", 64) : deepest;
     } else if (layout.packsA()) {
       // A is packed anew for each block of B, so those had better be wide.
-      deepest = Tune.get("kcpacked", deepest * 3 / 4);
+      deepest = Tune.get("kcpacked", Math.max(Math.min(deepest, 96), deepest * 3 / 8));
     }
     if (layout.packsA()) {
       BoxShape shape = new BoxShape(loops).leadWith(2 * tiles.lanes).limit(BoxShape.ALL, deepest);
@@ -127,21 +127,6 @@ final class ProductPlan {
     return new Grid(loops, lengths, tiles.widest);
   }
 
-  /**
-   * Enough chunks of rows to keep the threads evenly busy, given how many tasks there are already.
-   */
-  private static int chunks(long tasks, double rows, int threads) {
-    long wanted = (long) TASKS_PER_THREAD * threads;
-    if (threads == 1 || tasks >= wanted) {
-      return 1;
-    }
-    int chunks = (int) Math.max(1, Math.min((wanted - 1) / tasks + 1, (long) rows / ROWS_PER_TASK));
-    while (tasks * chunks < wanted && tasks * chunks % threads != 0) {
-      chunks++;
-    }
-    return chunks;
-  }
-
   private boolean prefersPanels(Tiles tiles, int depthBytes) {
     if (layout.columns() == Columns.IN_PLACE) {
       return true;
@@ -155,6 +140,6 @@ final class ProductPlan {
   }
 
   long tasks(int splits) {
-    return splits * batch.boxes() * columns.boxes() * rowChunks;
+    return splits * batch.boxes() * columns.boxes() * rows.boxes();
   }
 }

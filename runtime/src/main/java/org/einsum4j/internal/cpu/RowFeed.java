@@ -1,6 +1,6 @@
 package org.einsum4j.internal.cpu;
 
-import java.util.Arrays;
+
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Operand;
@@ -25,8 +25,7 @@ final class RowFeed {
     int rank = plan.rows.loops.length + plan.depth.loops.length;
     packer = plan.packsA ? Mover.reading(moves, a, seen, rank) : null;
     tiles.a = seen.storage();
-    tiles.aRows = new int[plan.rows.volume() + Tiles.SPARE_ROWS];
-    tiles.cRows = new int[plan.rows.volume() + Tiles.SPARE_ROWS];
+    tiles.reserveRows(plan.rows.volume());
   }
 
   /** The elements of scratch that a packed block needs. */
@@ -54,8 +53,7 @@ final class RowFeed {
     } else {
       listEvenly(tiles.cRows, count, sumsRow);
     }
-    Arrays.fill(tiles.aRows, count, count + Tiles.SPARE_ROWS, tiles.aRows[count - 1]);
-    Arrays.fill(tiles.cRows, count, count + Tiles.SPARE_ROWS, tiles.cRows[count - 1]);
+    tiles.repeatLastRow();
   }
 
   private static void listEvenly(int[] offsets, int count, int step) {

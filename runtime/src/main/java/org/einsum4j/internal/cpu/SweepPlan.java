@@ -12,9 +12,10 @@ import org.einsum4j.internal.loops.Space;
  * the number of threads, and so does the order of every sum.
  */
 final class SweepPlan {
-  private static final int BLOCK_TERMS = 1 << 16;
-  private static final int ROW_BYTES = 16 << 10;
-  private static final int SUMS_BYTES = 16 << 10;
+  private static final int BLOCK_TERMS = 1 << 18;
+ private static final int LEAST_BLOCK_TERMS = 1 << 14;
+  private static final int ROW_BYTES = 32 << 10;
+  private static final int SUMS_BYTES = 32 << 10;
   private static final int STAGE_BYTES = 128 << 10;
 
   /** The most rows that are added one after another before their sum joins a larger one. */
@@ -25,6 +26,9 @@ final class SweepPlan {
 
   private static final double ROW_CYCLES = 25;
   private static final double STRIDED_CYCLES = 1.6;
+
+  /** Costs here compare rows. A contraction takes longer, as blocks shorten those and stage twice. */
+  private static final double ESTIMATE_FACTOR = 3;
 
   /** All the loops. The first is the row. */
   final Loop[] loops;
@@ -66,10 +70,11 @@ final class SweepPlan {
             && moving(Side.RESULT) == (1L << loops.length) - 1
             && space.scale() == null
             && space.result().isPlain(space.type());
-    int[] lengths = shape(space.type().bytes(), lanes).grow(large);
+    int terms = (int) Math.max(LEAST_BLOCK_TERMS, Math.min(BLOCK_TERMS, space.terms() / 16));
+ int[] lengths = shape(terms, space.type().bytes(), lanes).grow(large);
     kept = grid(lengths, false);
     summed = grid(lengths, true);
-    double worthwhile = Math.min(space.terms() / BLOCK_TERMS, TASKS) / (double) kept.boxes();
+    double worthwhile = Math.min(space.terms() / terms, TASKS) / (double) kept.boxes();
     splits = (int) Math.max(1, Math.min(worthwhile, (double) summed.boxes()));
   }
 
@@ -94,7 +99,7 @@ final class SweepPlan {
     for (Loop row : space.loops()) {
       fewest = Math.min(fewest, termCycles(space, row, lanes));
     }
-    return fewest * space.terms();
+    return ESTIMATE_FACTOR * fewest * space.terms();
   }
 
   private static double termCycles(Space space, Loop row, int lanes) {
@@ -110,7 +115,7 @@ final class SweepPlan {
   }
 
   private static double overhead(Space space, Loop row) {
-    double perRow = row.isSummed() ? 2 * ROW_CYCLES : ROW_CYCLES;
+    double perRow = (row.isSummed() ? 2 : 1) * Tune.get("rowc", 12);
     return perRow / Math.min(row.extent(), 512) + transposing(space, Side.RESULT, row);
   }
 
@@ -126,11 +131,11 @@ final class SweepPlan {
     return stride != 0 && stride != 1;
   }
 
-  private BoxShape shape(int bytes, int lanes) {
+  private BoxShape shape(int terms, int bytes, int lanes) {
     BoxShape shape =
         new BoxShape(loops)
             .leadWith(Math.max(64, 4 * lanes))
-            .limit(BoxShape.ALL, Tune.get("sterms", BLOCK_TERMS))
+            .limit(BoxShape.ALL, terms)
             .limit(1, Tune.get("srow", ROW_BYTES) / bytes)
             .limit(~moving(Side.RESULT) & ~1, CHAIN);
     int stage = Tune.get("sstage", STAGE_BYTES) / bytes;

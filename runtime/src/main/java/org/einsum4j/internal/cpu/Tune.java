@@ -25,7 +25,7 @@ public final class Tune {
             plan.direct,
             plan.byPanel,
             splits,
-            plan.rowChunks,
+            plan.leastRowBoxes,
             cycles / 1e6,
             of(plan.batch),
             of(plan.rows),

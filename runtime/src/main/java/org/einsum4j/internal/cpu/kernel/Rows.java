@@ -35,6 +35,27 @@ public interface Rows {
   /** {@code y[0] += a[i] * b[i]}. */
   void dot(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
 
+  /** {@link #add} for four rows of {@code a} that lie {@code aLine} apart. */
+  default void addFour(Object a, int aAt, int aLine, Object y, int yAt, int n) {
+    for (int line = 0; line < 4; line++) {
+      add(a, aAt + line * aLine, y, yAt, n);
+    }
+  }
+
+  /** {@link #scaleAdd} for four rows of {@code a}, each with its own factor. */
+  default void scaleAddFour(Object a, int aAt, int aLine, Object b, int bAt, int bLine, Object y, int yAt, int n) {
+    for (int line = 0; line < 4; line++) {
+      scaleAdd(a, aAt + line * aLine, b, bAt + line * bLine, y, yAt, n);
+    }
+  }
+
+  /** {@link #dot} for four rows of {@code a} and one of {@code b}. */
+  default void dotFour(Object a, int aAt, int aLine, Object b, int bAt, Object y, int yAt, int yLine, int n) {
+    for (int line = 0; line < 4; line++) {
+      dot(a, aAt + line * aLine, b, bAt, y, yAt + line * yLine, n);
+    }
+  }
+
   /** {@code y[i * yStep] += a[i * aStep]}, where {@code yStep} is 0 or 1. */
   void addStrided(Object a, int aAt, int aStep, Object y, int yAt, int yStep, int n);
 

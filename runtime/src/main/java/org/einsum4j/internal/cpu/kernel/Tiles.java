@@ -10,7 +10,9 @@ package org.einsum4j.internal.cpu.kernel;
  */
 public abstract class Tiles {
   /** How many rows past the last a tile may cover. Both tables repeat the last row for them. */
-  public static final int SPARE_ROWS = 5;
+  private static final int SPARE_ROWS = 5;
+
+ private static final int[] NONE = {};
 
   public Object a = this;
   public Object b = this;
@@ -27,22 +29,22 @@ public abstract class Tiles {
   public int rows;
 
   /** Where each row starts, from {@link #aAt} and {@link #cAt}. */
-  public int[] aRows = {};
+  public int[] aRows = NONE;
 
-  public int[] cRows = {};
+  public int[] cRows = NONE;
 
   public int panels;
 
   /** Where each panel starts, from {@link #bAt} and from the start of a row of C. */
-  public int[] bPanels = {};
+  public int[] bPanels = NONE;
 
-  public int[] cPanels = {};
+  public int[] cPanels = NONE;
 
   /** Each panel's columns, from {@link #lanes} to {@link #widest}. */
-  public int[] widths = {};
+  public int[] widths = NONE;
 
   /** Each panel's stride along the depth of B. */
-  public int[] bSteps = {};
+  public int[] bSteps = NONE;
 
   /** The elements in a vector. */
   public final int lanes;
@@ -60,6 +62,33 @@ public abstract class Tiles {
     this.widest = widest;
     this.deepest = deepest;
     this.effort = effort;
+  }
+
+  public final void reserveRows(int most) {
+    aRows = new int[most + SPARE_ROWS];
+    cRows = new int[most + SPARE_ROWS];
+  }
+
+  /** Completes the tables of rows. */
+  public final void repeatLastRow() {
+    for (int row = rows; row < rows + SPARE_ROWS; row++) {
+      aRows[row] = aRows[rows - 1];
+      cRows[row] = cRows[rows - 1];
+    }
+  }
+
+  public final void reservePanels(int most) {
+    bPanels = new int[most];
+    cPanels = new int[most];
+    widths = new int[most];
+    bSteps = new int[most];
+  }
+
+  public final void addPanel(int width, int bPanel, int bStep, int cPanel) {
+    widths[panels] = width;
+    bPanels[panels] = bPanel;
+    bSteps[panels] = bStep;
+    cPanels[panels++] = cPanel;
   }
 
   /** Rough cycles for one term in each column of a panel of that width, in one row. */

@@ -18,7 +18,7 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
   /**
    * Lanes are added up from here, since the order of {@code reduceLanes} may change with the JIT.
    */
-  private final $type$[] lanes = new $type$[VECTOR];
+  private final $type$[] lanes = new $type$[4 * VECTOR];
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
   // #let times = $vectorMultiply$(@1, @2)
@@ -120,7 +120,7 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
         sum0 = $vectorAdd$(sum0, $load$(terms, from + i));
       }
       $vectorAdd$($vectorAdd$(sum0, sum1), $vectorAdd$(sum2, sum3)).intoArray(lanes, 0);
-      addLanes(($type$[]) y, yAt * $parts$);
+      addLanes(0, ($type$[]) y, yAt * $parts$);
     }
     if (n % LANES > 0) {
       super.sum(a, aAt + n - n % LANES, y, yAt, n % LANES);
@@ -150,13 +150,91 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
         sum0 = $plusTimes$(sum0, $load$(left, l + i), $load$(right, r + i));
       }
       $vectorAdd$($vectorAdd$(sum0, sum1), $vectorAdd$(sum2, sum3)).intoArray(lanes, 0);
-      addLanes(($type$[]) y, yAt * $parts$);
+      addLanes(0, ($type$[]) y, yAt * $parts$);
     }
     if (n % LANES > 0) {
       int done = n - n % LANES;
       super.dot(a, aAt + done, b, bAt + done, y, yAt, n % LANES);
     }
   }
+
+  // #if !complex and !SEMIRING=LOG_SUM_EXP
+  @Override
+  public void addFour(Object a, int aAt, int aLine, Object y, int yAt, int n) {
+    if (n < LANES) {
+      super.addFour(a, aAt, aLine, y, yAt, n);
+      return;
+    }
+    $type$[] terms = ($type$[]) a;
+    $type$[] sums = ($type$[]) y;
+    int last = n - LANES;
+    $Part$Vector tail = $load$(sums, yAt + last);
+    // #for line < 4
+    int row$line$ = aAt + $line$ * aLine;
+    tail = $vectorAdd$(tail, $load$(terms, row$line$ + last));
+    // #end
+    for (int i = 0; i < last; i += VECTOR) {
+      $Part$Vector sum = $load$(sums, yAt + i);
+      // #for line < 4
+      sum = $vectorAdd$(sum, $load$(terms, row$line$ + i));
+      // #end
+      sum.intoArray(sums, yAt + i);
+    }
+    tail.intoArray(sums, yAt + last);
+  }
+
+  @Override
+  public void scaleAddFour(Object a, int aAt, int aLine, Object b, int bAt, int bLine, Object y, int yAt, int n) {
+    if (n < LANES) {
+      super.scaleAddFour(a, aAt, aLine, b, bAt, bLine, y, yAt, n);
+      return;
+    }
+    $type$[] terms = ($type$[]) a;
+    $type$[] sums = ($type$[]) y;
+    int last = n - LANES;
+    $Part$Vector tail = $load$(sums, yAt + last);
+    // #for line < 4
+    int row$line$ = aAt + $line$ * aLine;
+    $Part$Vector factor$line$ = $Part$Vector.broadcast(SPECIES, (($type$[]) b)[bAt + $line$ * bLine]);
+    tail = $plusTimes$(tail, $load$(terms, row$line$ + last), factor$line$);
+    // #end
+    for (int i = 0; i < last; i += VECTOR) {
+      $Part$Vector sum = $load$(sums, yAt + i);
+      // #for line < 4
+      sum = $plusTimes$(sum, $load$(terms, row$line$ + i), factor$line$);
+      // #end
+      sum.intoArray(sums, yAt + i);
+    }
+    tail.intoArray(sums, yAt + last);
+  }
+
+  @Override
+  public void dotFour(Object a, int aAt, int aLine, Object b, int bAt, Object y, int yAt, int yLine, int n) {
+    $type$[] left = ($type$[]) a;
+    $type$[] right = ($type$[]) b;
+    int whole = n - n % LANES;
+    // #for line < 4
+    int row$line$ = aAt + $line$ * aLine;
+    $Part$Vector sum$line$ = $Part$Vector.broadcast(SPECIES, $zero$);
+    // #end
+    for (int i = 0; i < whole; i += VECTOR) {
+      $Part$Vector shared = $load$(right, bAt + i);
+      // #for line < 4
+      sum$line$ = $plusTimes$(sum$line$, $load$(left, row$line$ + i), shared);
+      // #end
+    }
+    // #for line < 4
+    sum$line$.intoArray(lanes, $line$ * VECTOR);
+    // #end
+    for (int line = 0; line < 4; line++) {
+      addLanes(line * VECTOR, ($type$[]) y, yAt + line * yLine);
+      if (whole < n) {
+        super.dot(a, aAt + line * aLine + whole, b, bAt + whole, y, yAt + line * yLine, n - whole);
+      }
+    }
+  }
+
+  // #end
 
   // #if SEMIRING=LOG_SUM_EXP
   /** A finite shift keeps infinities from cancelling into NaN. */
@@ -169,14 +247,19 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
 
   // #end
 
-  private void addLanes($type$[] y, int at) {
-    for (int half = VECTOR / 2; half >= $parts$; half /= 2) {
-      for (int lane = 0; lane < half; lane++) {
-        lanes[lane] = $add$(lanes[lane], lanes[lane + half]);
-      }
+  /** Adds up the vector that is stored at {@code start}. Even and odd lanes make two chains. */
+  private void addLanes(int start, $type$[] y, int at) {
+    $type$ even = lanes[start];
+    $type$ odd = lanes[start + 1];
+    for (int lane = 2; lane < VECTOR; lane += 2) {
+      even = $add$(even, lanes[start + lane]);
+      odd = $add$(odd, lanes[start + lane + 1]);
     }
-    // #for p < $parts$
-    y[at + $p$] = $add$(y[at + $p$], lanes[$p$]);
+    // #if complex
+    y[at] += even;
+    y[at + 1] += odd;
+    // #else
+    y[at] = $add$(y[at], $add$(even, odd));
     // #end
   }
 }

@@ -21,7 +21,7 @@ abstract class RegisterTiles extends Tiles {
     super(
         lanes,
         VECTORS * lanes,
-        lanes * Float.BYTES == SimdKernels.VECTOR_BYTES ? 512 : 384,
+        lanes * Float.BYTES == SimdKernels.VECTOR_BYTES ? 1024 : 768,
         effort);
     tallRows = 6 / parts;
     shortRows = 4 / parts;
