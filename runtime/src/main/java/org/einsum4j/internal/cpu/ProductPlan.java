@@ -118,7 +118,7 @@ final class ProductPlan {
 
   private Grid cutColumns(int wide, Tiles tiles) {
     Loop[] loops = Side.innermostFirst(layout.matrices().columns(), Side.SECOND, Side.RESULT);
-    Side.moveToFront(loops, Arrays.asList(loops).indexOf(layout.lead()));
+    Side.moveToFront(loops, layout.lead());
     int[] lengths =
         new BoxShape(loops)
             .leadWith(tiles.widest)

@@ -56,8 +56,12 @@ enum Side {
     return sorted;
   }
 
-  static void moveToFront(Loop[] loops, int index) {
-    Loop chosen = loops[index];
+  @SuppressWarnings("ReferenceEquality") // A record's first equals would take 40 ms to link.
+  static void moveToFront(Loop[] loops, Loop chosen) {
+    int index = 0;
+    while (loops[index] != chosen) {
+      index++;
+    }
     System.arraycopy(loops, 0, loops, 1, index);
     loops[0] = chosen;
   }

@@ -52,9 +52,9 @@ final class SweepPlan {
     loops = Side.innermostFirst(space.loops(), large);
     boolean stages = false;
     if (loops.length > 0) {
-      int row = 0;
-      for (int n = 1; n < loops.length; n++) {
-        row = termCycles(space, loops[n], lanes) < termCycles(space, loops[row], lanes) ? n : row;
+      Loop row = loops[0];
+      for (Loop loop : loops) {
+        row = termCycles(space, loop, lanes) < termCycles(space, row, lanes) ? loop : row;
       }
       Side.moveToFront(loops, row);
       stages = simdCycles(space, loops[0], lanes) < STRIDED_CYCLES;

@@ -1,6 +1,7 @@
 // #expand algebras where !SEMIRING=LOG_SUM_EXP
 package org.einsum4j.internal.cpu.simd;
 
+import java.util.Arrays;
 import jdk.incubator.vector.$Part$Vector;
 import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.Tiles;
@@ -17,28 +18,59 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   private static final int VECTOR = SPECIES.length();
   private static final int LANES = VECTOR / $parts$;
 
+  private static final WarmUp WARM_UP = new WarmUp();
+ private static final $type$[] ZEROS = new $type$[4 * VECTOR];
+
+  static {
+    Arrays.fill(ZEROS, $zero$);
+  }
+
+  /**
+   * What tiles add their sums to: C, or with a mask of 0 on each row's position, zeros. A branch in
+   * the tile would have the JIT compile it all again when it first went the other way.
+   */
+  private $type$[] old = ZEROS;
+
+  private int oldMask;
+
   private $Algebra$SimdTiles() {
-    super(LANES, $parts$, $effort$);
+    super(LANES, $parts$, $effort$, WARM_UP);
   }
 
   static Tiles create() {
     return new $Algebra$SimdTiles();
   }
 
-  // #each heights where ofParts=$parts$
   @Override
-  void $height$Tile(int row, int panel) {
-    switch ((widths[panel] - 1) / LANES) {
+  public void multiply() {
+    old = accumulate ? ($type$[]) c : ZEROS;
+    oldMask = accumulate ? -1 : 0;
+    super.multiply();
+  }
+
+  @Override
+  RegisterTiles another() {
+    return new $Algebra$SimdTiles();
+  }
+
+  @Override
+  void tile(int kind, int row, int panel) {
+    switch (kind) {
       // #each widths
-      case $lastVector$ -> $height$$vectors$(row, panel);
+      case $lastVector$ -> tall$vectors$(row, panel);
+      case SHORT + $lastVector$ -> short$vectors$(row, panel);
       // #end
       default -> throw new IllegalStateException();
     }
   }
 
+  // #each heights where ofParts=$parts$
   // #each widths
   private void $height$$vectors$(int row, int panel) {
-    $type$[] left = ($type$[]) a;
+    if (depth == 0) {
+ return;
+ }
+ $type$[] left = ($type$[]) a;
     $type$[] right = ($type$[]) b;
     $Part$Vector zero = $Part$Vector.broadcast(SPECIES, $zero$);
     // #for v < $vectors$
@@ -90,14 +122,12 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     // #end
     // #end
     // #end
-    if (accumulate) {
-      // #for r < $tileRows$
-      // #for v < $vectors$
-      sum$r$0$v$ =
-          $vectorAdd$(sum$r$0$v$, $Part$Vector.fromArray(SPECIES, result, c$r$ + column$v$));
-      // #end
-      // #end
-    }
+    $type$[] addends = old;
+    // #for r < $tileRows$
+    // #for v < $vectors$
+    sum$r$0$v$ = $vectorAdd$(sum$r$0$v$, $Part$Vector.fromArray(SPECIES, addends, (c$r$ & oldMask) + column$v$));
+    // #end
+    // #end
     // #for r < $tileRows$
     // #for v < $vectors$
     sum$r$0$v$.intoArray(result, c$r$ + column$v$);

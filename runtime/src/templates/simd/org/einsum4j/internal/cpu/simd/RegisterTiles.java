@@ -1,9 +1,15 @@
 package org.einsum4j.internal.cpu.simd;
 
+import java.lang.reflect.Array;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 
 /** Covers a block with tiles whose sums stay in vector registers for the whole depth. */
 abstract class RegisterTiles extends Tiles {
+  /** The kinds of tile are the tall ones of one to four vectors, and from here the short ones. */
+  static final int SHORT = 4;
+
+  static final int KINDS = 2 * SHORT;
+
   /** Six rows of four vectors need 32 registers. With 16, a row has two. */
   private static final int VECTORS =
       SimdKernels.VECTOR_BYTES == 64 || "aarch64".equals(System.getProperty("os.arch")) ? 4 : 2;
@@ -14,16 +20,20 @@ abstract class RegisterTiles extends Tiles {
   /** In taller blocks a few wasted rows cost less than compiling the short tiles would. */
   private static final int FEW_ROWS = 64;
 
-  private final int tallRows;
+  private final WarmUp warmUp;
+ private final int laneBits;
+ private final int tallRows;
   private final int shortRows;
 
-  RegisterTiles(int lanes, int parts, double effort) {
+  RegisterTiles(int lanes, int parts, double effort, WarmUp warmUp) {
     super(
         lanes,
         VECTORS * lanes,
         lanes * Float.BYTES == SimdKernels.VECTOR_BYTES ? 1024 : 768,
         effort);
-    tallRows = 6 / parts;
+    this.warmUp = warmUp;
+ laneBits = Integer.numberOfTrailingZeros(lanes);
+ tallRows = 6 / parts;
     shortRows = 4 / parts;
   }
 
@@ -49,17 +59,32 @@ abstract class RegisterTiles extends Tiles {
       boolean tall =
           rows >= FEW_ROWS || left > 2 * shortRows || (left > shortRows && left <= tallRows);
       for (int panel = fromPanel; panel < toPanel; panel++) {
-        if (tall) {
-          tallTile(row, panel);
-        } else {
-          shortTile(row, panel);
+        int kind = (tall ? 0 : SHORT) + ((widths[panel] - 1) >> laneBits);
+        if (warmUp.isPending(kind)) {
+          warmUp.before(this, kind, left / tallRows);
         }
+        tile(kind, row, panel);
       }
       row += tall ? tallRows : shortRows;
     }
   }
 
-  abstract void tallTile(int row, int panel);
+  /** New tiles of this algebra, with a block of zeros that one tile of that kind covers. */
+  final RegisterTiles spare(int kind, int deep) {
+    RegisterTiles spare = another();
+    Object zeros = Array.newInstance(c.getClass().componentType(), 2 * (deep + 4 * lanes));
+    spare.a = zeros;
+    spare.b = zeros;
+    spare.c = zeros;
+    spare.depth = deep;
+    spare.rows = kind < SHORT ? tallRows : shortRows;
+    spare.reserveRows(spare.rows);
+    spare.reservePanels(1);
+    spare.addPanel((kind % SHORT + 1) * lanes, 0, 0, 0);
+    return spare;
+  }
 
-  abstract void shortTile(int row, int panel);
+  abstract RegisterTiles another();
+
+  abstract void tile(int kind, int row, int panel);
 }

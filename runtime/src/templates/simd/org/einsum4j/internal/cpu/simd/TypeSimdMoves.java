@@ -13,7 +13,7 @@ final class $Type$SimdMoves extends $Type$Moves {
   private static final int LANES = VECTOR / $parts$;
 
   /** From this length {@code System.arraycopy} is as quick. */
-  private static final int LONG_ROW = 64 * LANES;
+  private static final int LONG_ROW = 4 * LANES;
 
   private $Type$SimdMoves() {
     super(LANES);
