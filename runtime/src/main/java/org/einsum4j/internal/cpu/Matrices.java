@@ -50,7 +50,7 @@ record Matrices(
   Matrices exchanged() {
     List<Loop> loops = new ArrayList<>(space.loops().size());
     for (Loop loop : space.loops()) {
-      loops.add(new Loop(loop.slot(), loop.extent(), loop.second(), loop.first(), loop.result()));
+      loops.add(loop.exchanged());
     }
     return of(
         new Space(

@@ -115,7 +115,7 @@ final class SweepPlan {
   }
 
   private static double overhead(Space space, Loop row) {
-    double perRow = (row.isSummed() ? 2 : 1) * Tune.get("rowc", 12);
+    double perRow = (row.isSummed() ? 2 : 1) * Tune.get("rowc", 6);
     return perRow / Math.min(row.extent(), 512) + transposing(space, Side.RESULT, row);
   }
 

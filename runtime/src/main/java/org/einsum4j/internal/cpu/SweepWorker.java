@@ -46,8 +46,8 @@ final class SweepWorker implements AutoCloseable, Nest {
     total = buffer.carve(sums);
     part = buffer.carve(sums);
     delivery = new Delivery(space, moves, rows, total, part);
-    block =
-        new Block(rows, plan.loops, first.seen, second.seen, plan.direct && !space.accumulate());
+    boolean overwrites = plan.direct && !space.accumulate();
+    block = new Block(new Statement(rows, first.seen.storage(), second.seen.storage(), other != null, overwrites), plan.loops);
     kept = plan.kept.cursor();
     summed = plan.summed.cursor();
   }

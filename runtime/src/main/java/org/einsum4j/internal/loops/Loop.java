@@ -16,6 +16,11 @@ public record Loop(int slot, int extent, int first, int second, int result) {
     return result == 0;
   }
 
+  /** The same loop, if the operands change places. */
+  public Loop exchanged() {
+    return new Loop(slot, extent, second, first, result);
+  }
+
   /** Whether this loop carries on, in every operand, from where {@code inner} ends. */
   boolean continues(Loop inner) {
     long steps = inner.extent;

@@ -1,5 +1,7 @@
 package org.einsum4j.internal.cpu.kernel;
 
+import org.einsum4j.internal.loops.Loop;
+
 /**
  * Arithmetic on rows of {@code n} elements in one type and semiring, whose sum and product {@code
  * +} and {@code *} stand for here. Rows are contiguous unless they have a step. {@code y} may be
@@ -35,27 +37,6 @@ public interface Rows {
   /** {@code y[0] += a[i] * b[i]}. */
   void dot(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n);
 
-  /** {@link #add} for four rows of {@code a} that lie {@code aLine} apart. */
-  default void addFour(Object a, int aAt, int aLine, Object y, int yAt, int n) {
-    for (int line = 0; line < 4; line++) {
-      add(a, aAt + line * aLine, y, yAt, n);
-    }
-  }
-
-  /** {@link #scaleAdd} for four rows of {@code a}, each with its own factor. */
-  default void scaleAddFour(Object a, int aAt, int aLine, Object b, int bAt, int bLine, Object y, int yAt, int n) {
-    for (int line = 0; line < 4; line++) {
-      scaleAdd(a, aAt + line * aLine, b, bAt + line * bLine, y, yAt, n);
-    }
-  }
-
-  /** {@link #dot} for four rows of {@code a} and one of {@code b}. */
-  default void dotFour(Object a, int aAt, int aLine, Object b, int bAt, Object y, int yAt, int yLine, int n) {
-    for (int line = 0; line < 4; line++) {
-      dot(a, aAt + line * aLine, b, bAt, y, yAt + line * yLine, n);
-    }
-  }
-
   /** {@code y[i * yStep] += a[i * aStep]}, where {@code yStep} is 0 or 1. */
   void addStrided(Object a, int aAt, int aStep, Object y, int yAt, int yStep, int n);
 
@@ -71,4 +52,46 @@ public interface Rows {
       int yAt,
       int yStep,
       int n);
+
+  /** {@link #add} at each step of a loop that is summed. */
+  default void addLines(Object a, int aAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      add(a, aAt + l * lines.first(), y, yAt + l * lines.result(), n);
+    }
+  }
+
+  /** {@link #sum} at each step of a loop. */
+  default void sumLines(Object a, int aAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      sum(a, aAt + l * lines.first(), y, yAt + l * lines.result(), n);
+    }
+  }
+
+  /** {@link #multiply} at each step of a loop. {@code y} is not an operand. */
+  default void multiplyLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      multiply(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+    }
+  }
+
+  /** {@link #scale} at each step of a loop. {@code y} is not an operand. */
+  default void scaleLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      scale(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+    }
+  }
+
+  /** {@link #scaleAdd} at each step of a loop that is summed. */
+  default void scaleAddLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      scaleAdd(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+    }
+  }
+
+  /** {@link #dot} at each step of a loop. */
+  default void dotLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      dot(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+    }
+  }
 }

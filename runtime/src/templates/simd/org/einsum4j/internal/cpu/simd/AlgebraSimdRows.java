@@ -10,15 +10,15 @@ import org.einsum4j.internal.cpu.kernel.Rows;
  * Row operations on $Type$ elements in the $SEMIRING$ semiring. A row's last vector overlaps the
  * one before it; it is computed first, from the old values, and stored last.
  */
-final class $Algebra$SimdRows extends $Algebra$Rows {
-  private static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
-  private static final int VECTOR = SPECIES.length();
+class $Algebra$SimdRows extends $Algebra$Rows {
+  static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
+  static final int VECTOR = SPECIES.length();
   private static final int LANES = VECTOR / $parts$;
 
   /**
    * Lanes are added up from here, since the order of {@code reduceLanes} may change with the JIT.
    */
-  private final $type$[] lanes = new $type$[4 * VECTOR];
+  final $type$[] lanes = new $type$[4 * VECTOR];
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
   // #let times = $vectorMultiply$(@1, @2)
@@ -34,7 +34,11 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
   // #let plusTimes = @1.add($times$(@2, @3))
   // #end
   static Rows create() {
+    // #if complex or SEMIRING=LOG_SUM_EXP
     return new $Algebra$SimdRows();
+    // #else
+    return $Algebra$SimdLines.create();
+    // #end
   }
 
   @Override
@@ -158,84 +162,6 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
     }
   }
 
-  // #if !complex and !SEMIRING=LOG_SUM_EXP
-  @Override
-  public void addFour(Object a, int aAt, int aLine, Object y, int yAt, int n) {
-    if (n < LANES) {
-      super.addFour(a, aAt, aLine, y, yAt, n);
-      return;
-    }
-    $type$[] terms = ($type$[]) a;
-    $type$[] sums = ($type$[]) y;
-    int last = n - LANES;
-    $Part$Vector tail = $load$(sums, yAt + last);
-    // #for line < 4
-    int row$line$ = aAt + $line$ * aLine;
-    tail = $vectorAdd$(tail, $load$(terms, row$line$ + last));
-    // #end
-    for (int i = 0; i < last; i += VECTOR) {
-      $Part$Vector sum = $load$(sums, yAt + i);
-      // #for line < 4
-      sum = $vectorAdd$(sum, $load$(terms, row$line$ + i));
-      // #end
-      sum.intoArray(sums, yAt + i);
-    }
-    tail.intoArray(sums, yAt + last);
-  }
-
-  @Override
-  public void scaleAddFour(Object a, int aAt, int aLine, Object b, int bAt, int bLine, Object y, int yAt, int n) {
-    if (n < LANES) {
-      super.scaleAddFour(a, aAt, aLine, b, bAt, bLine, y, yAt, n);
-      return;
-    }
-    $type$[] terms = ($type$[]) a;
-    $type$[] sums = ($type$[]) y;
-    int last = n - LANES;
-    $Part$Vector tail = $load$(sums, yAt + last);
-    // #for line < 4
-    int row$line$ = aAt + $line$ * aLine;
-    $Part$Vector factor$line$ = $Part$Vector.broadcast(SPECIES, (($type$[]) b)[bAt + $line$ * bLine]);
-    tail = $plusTimes$(tail, $load$(terms, row$line$ + last), factor$line$);
-    // #end
-    for (int i = 0; i < last; i += VECTOR) {
-      $Part$Vector sum = $load$(sums, yAt + i);
-      // #for line < 4
-      sum = $plusTimes$(sum, $load$(terms, row$line$ + i), factor$line$);
-      // #end
-      sum.intoArray(sums, yAt + i);
-    }
-    tail.intoArray(sums, yAt + last);
-  }
-
-  @Override
-  public void dotFour(Object a, int aAt, int aLine, Object b, int bAt, Object y, int yAt, int yLine, int n) {
-    $type$[] left = ($type$[]) a;
-    $type$[] right = ($type$[]) b;
-    int whole = n - n % LANES;
-    // #for line < 4
-    int row$line$ = aAt + $line$ * aLine;
-    $Part$Vector sum$line$ = $Part$Vector.broadcast(SPECIES, $zero$);
-    // #end
-    for (int i = 0; i < whole; i += VECTOR) {
-      $Part$Vector shared = $load$(right, bAt + i);
-      // #for line < 4
-      sum$line$ = $plusTimes$(sum$line$, $load$(left, row$line$ + i), shared);
-      // #end
-    }
-    // #for line < 4
-    sum$line$.intoArray(lanes, $line$ * VECTOR);
-    // #end
-    for (int line = 0; line < 4; line++) {
-      addLanes(line * VECTOR, ($type$[]) y, yAt + line * yLine);
-      if (whole < n) {
-        super.dot(a, aAt + line * aLine + whole, b, bAt + whole, y, yAt + line * yLine, n - whole);
-      }
-    }
-  }
-
-  // #end
-
   // #if SEMIRING=LOG_SUM_EXP
   /** A finite shift keeps infinities from cancelling into NaN. */
   private static $Part$Vector logAdd($Part$Vector x, $Part$Vector y) {
@@ -248,7 +174,7 @@ final class $Algebra$SimdRows extends $Algebra$Rows {
   // #end
 
   /** Adds up the vector that is stored at {@code start}. Even and odd lanes make two chains. */
-  private void addLanes(int start, $type$[] y, int at) {
+  final void addLanes(int start, $type$[] y, int at) {
     $type$ even = lanes[start];
     $type$ odd = lanes[start + 1];
     for (int lane = 2; lane < VECTOR; lane += 2) {
