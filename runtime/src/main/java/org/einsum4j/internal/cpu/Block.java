@@ -54,7 +54,8 @@ public final class Block {
 
   /** {@code result += first * second} for the rows at these positions in the block. */
   public void multiplyAdd(int firstPosition, int secondPosition, int resultPosition) {
-    statement.run(firstAt + firstPosition, secondAt + secondPosition, result, resultAt + resultPosition);
+    statement.run(
+        firstAt + firstPosition, secondAt + secondPosition, result, resultAt + resultPosition);
   }
 
   /** {@code result += first} for the rows at these positions in the block. */

@@ -5,7 +5,6 @@ import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Space;
 
-
 /** Permutes, broadcasts and casts: any step that only places elements. */
 public final class Copier extends Job {
   /** A box gives runs of a kilobyte or so at both ends, which together fill a level 2 cache. */
@@ -13,12 +12,13 @@ public final class Copier extends Job {
 
   /** Smaller copies are cut finer, so that threads can share them. */
   private static final int LEAST_BOXES = 8;
+
   private static final int LEAST_BOX_BYTES = 64 << 10;
 
   private static final int CACHE_BYTES = 1 << 20;
- private static final int LONG_ROW_BYTES = 512;
+  private static final int LONG_ROW_BYTES = 512;
 
- private final Space space;
+  private final Space space;
   private final Grid grid;
 
   private Copier(Space space) {
@@ -26,7 +26,9 @@ public final class Copier extends Job {
     Loop[] loops = Side.innermostFirst(space.loops(), Side.FIRST);
     int bytes = space.type().bytes();
     double share = Math.max(space.terms() * bytes / LEAST_BOXES, LEAST_BOX_BYTES);
-    BoxShape shape = new BoxShape(loops).limit(BoxShape.ALL, (int) Math.min(Tune.get("cbox", 512) << 10, share) / bytes);
+    BoxShape shape =
+        new BoxShape(loops)
+            .limit(BoxShape.ALL, (int) Math.min(Tune.get("cbox", 512) << 10, share) / bytes);
     grid = new Grid(loops, shape.grow(Side.FIRST, Side.RESULT), 16);
     if (Tune.get("show", 0) == 1) Tune.show("   copy " + Tune.of(grid));
   }
@@ -102,7 +104,7 @@ public final class Copier extends Job {
       Mover out = Mover.writing(moves, place, space.result(), grid.loops.length);
       Grid.Box box = grid.cursor();
       for (Claim claim = new Claim(); claim.nextTask(); ) {
- if (box.moveTo(claim.task)) {
+        if (box.moveTo(claim.task)) {
           in.clear().axes(box, 0, Side.FIRST, 1);
           out.clear().axes(box, 0, Side.RESULT, 1);
         }

@@ -3,21 +3,18 @@ package org.einsum4j.internal.cpu;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.loops.Operand;
 
-
 /**
  * Brings a box of an array into the cache, by reading one element of each cache line in the order
  * of memory. Java has no prefetch instruction, and code that works on every element keeps too few
  * misses in flight to use the memory's bandwidth.
  */
 final class Prefetcher {
-  
 
   private final Moves moves;
   private final Operand operand;
   private final int[] extents;
   private final int[] strides;
   private int rank;
-  
 
   /** From the box's first element to its lowest, where strides are negative. */
   private int lowest;
@@ -55,13 +52,13 @@ final class Prefetcher {
 
   /** Fetches the box that starts so far from the operand's offset. */
   void fetch(int start) {
-    
+
     walk(rank - 1, operand.offset() + start + lowest);
   }
 
   /** Makes the first axis a span of memory, which takes in those that leave no line untouched. */
   private void merge() {
-    
+
     int line = Buffer.LINE_BYTES / operand.type().bytes();
     int span = 1;
     int joined = 0;

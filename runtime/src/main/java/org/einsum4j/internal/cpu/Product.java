@@ -12,7 +12,7 @@ public final class Product extends Job {
   private final ProductPlan plan;
   private final Kernels kernels;
   private final long rowBoxes;
- private final int splits;
+  private final int splits;
 
   /** How far apart the results of a split sum's parts lie. */
   private final int splitStride;
@@ -21,7 +21,7 @@ public final class Product extends Job {
     this.plan = plan;
     this.kernels = kernels;
     rowBoxes = plan.rows.boxes();
- this.splits = splits;
+    this.splits = splits;
     this.splitStride = splitStride;
   }
 
@@ -45,7 +45,9 @@ public final class Product extends Job {
     SplitSum split = SplitSum.ifWorthwhile(matrices);
     ProductLayout layout = ProductLayout.cheapest(split == null ? matrices : split.parts, tiles);
     double cycles = layout.cycles(tiles);
-    if (Tune.get("force", 0) == 2 || Tune.get("force", 0) == 0 && SweepPlan.cycles(space, tiles.lanes) * tiles.effort < cycles) {
+    if (Tune.get("force", 0) == 2
+        || Tune.get("force", 0) == 0
+            && SweepPlan.cycles(space, tiles.lanes) * tiles.effort < cycles) {
       if (split != null) {
         split.release();
       }

@@ -69,7 +69,10 @@ final class ProductPlan {
     columns = cutColumns(Math.max(wide / tiles.widest, 1) * tiles.widest, tiles);
 
     double share = m * others * columns.boxes() / (threads == 1 ? 1 : TASKS_PER_THREAD * threads);
-    int tall = (int) Math.min(Tune.get("mostrows", MOST_ROWS), Math.max(share, Tune.get("rr", ROWS_PER_RUN)));
+    int tall =
+        (int)
+            Math.min(
+                Tune.get("mostrows", MOST_ROWS), Math.max(share, Tune.get("rr", ROWS_PER_RUN)));
     tall = packsA ? Math.min(tall, Tune.get("abytes", SMALL_BYTES) / bytes / deep) : tall;
     tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
     Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);

@@ -1,6 +1,5 @@
 package org.einsum4j.internal.cpu;
 
-
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Operand;

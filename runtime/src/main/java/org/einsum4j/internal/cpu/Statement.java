@@ -69,7 +69,8 @@ final class Statement {
     if (row.first() == 1 && row.second() == 1) {
       return row.isSummed() ? Kind.DOT : overwrites ? Kind.MULTIPLY : Kind.MULTIPLY_ADD;
     }
-    boolean oneFactor = (row.first() == 1 && row.second() == 0) || (row.first() == 0 && row.second() == 1);
+    boolean oneFactor =
+        (row.first() == 1 && row.second() == 0) || (row.first() == 0 && row.second() == 1);
     return !oneFactor || row.isSummed() ? Kind.STRIDED : overwrites ? Kind.SCALE : Kind.SCALE_ADD;
   }
 
@@ -105,7 +106,8 @@ final class Statement {
       rows.clear(y, yAt, n);
     }
     if (hasSecond) {
-      rows.multiplyAddStrided(first, aAt, row.first(), second, bAt, row.second(), y, yAt, row.result(), n);
+      rows.multiplyAddStrided(
+          first, aAt, row.first(), second, bAt, row.second(), y, yAt, row.result(), n);
     } else {
       rows.addStrided(first, aAt, row.first(), y, yAt, row.result(), n);
     }

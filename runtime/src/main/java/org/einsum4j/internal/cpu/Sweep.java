@@ -76,7 +76,7 @@ public final class Sweep extends Job {
     long blocks = plan.summed.boxes();
     try (SweepWorker worker = new SweepWorker(space, plan, kernels, nest)) {
       for (Claim claim = new Claim(); claim.nextTask(); ) {
- long task = claim.task;
+        long task = claim.task;
         long split = task % plan.splits;
         worker.start(task / plan.splits);
         worker.sum(cut(blocks, plan.splits, split), cut(blocks, plan.splits, split + 1));

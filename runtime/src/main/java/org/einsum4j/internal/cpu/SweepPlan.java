@@ -13,7 +13,7 @@ import org.einsum4j.internal.loops.Space;
  */
 final class SweepPlan {
   private static final int BLOCK_TERMS = 1 << 18;
- private static final int LEAST_BLOCK_TERMS = 1 << 14;
+  private static final int LEAST_BLOCK_TERMS = 1 << 14;
   private static final int ROW_BYTES = 32 << 10;
   private static final int SUMS_BYTES = 32 << 10;
   private static final int STAGE_BYTES = 128 << 10;
@@ -27,7 +27,9 @@ final class SweepPlan {
   private static final double ROW_CYCLES = 25;
   private static final double STRIDED_CYCLES = 1.6;
 
-  /** Costs here compare rows. A contraction takes longer, as blocks shorten those and stage twice. */
+  /**
+   * Costs here compare rows. A contraction takes longer, as blocks shorten those and stage twice.
+   */
   private static final double ESTIMATE_FACTOR = 3;
 
   /** All the loops. The first is the row. */
@@ -71,7 +73,7 @@ final class SweepPlan {
             && space.scale() == null
             && space.result().isPlain(space.type());
     int terms = (int) Math.max(LEAST_BLOCK_TERMS, Math.min(BLOCK_TERMS, space.terms() / 16));
- int[] lengths = shape(terms, space.type().bytes(), lanes).grow(large);
+    int[] lengths = shape(terms, space.type().bytes(), lanes).grow(large);
     kept = grid(lengths, false);
     summed = grid(lengths, true);
     double worthwhile = Math.min(space.terms() / terms, TASKS) / (double) kept.boxes();

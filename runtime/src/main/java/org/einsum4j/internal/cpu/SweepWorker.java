@@ -47,7 +47,11 @@ final class SweepWorker implements AutoCloseable, Nest {
     part = buffer.carve(sums);
     delivery = new Delivery(space, moves, rows, total, part);
     boolean overwrites = plan.direct && !space.accumulate();
-    block = new Block(new Statement(rows, first.seen.storage(), second.seen.storage(), other != null, overwrites), plan.loops);
+    block =
+        new Block(
+            new Statement(
+                rows, first.seen.storage(), second.seen.storage(), other != null, overwrites),
+            plan.loops);
     kept = plan.kept.cursor();
     summed = plan.summed.cursor();
   }

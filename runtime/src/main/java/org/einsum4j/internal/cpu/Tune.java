@@ -10,7 +10,6 @@ public final class Tune {
   private static final Set<String> SHOWN = new HashSet<>();
 
   private Tune() {}
- 
 
   public static int get(String name, int value) {
     return ON ? Integer.getInteger(name, value) : value;

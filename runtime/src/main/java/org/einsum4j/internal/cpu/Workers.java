@@ -12,8 +12,13 @@ import org.jspecify.annotations.Nullable;
  * so it never waits for a thread to come free, and no use of the pool can deadlock.
  */
 public final class Workers {
-  /** Long enough to bridge the steps of a plan, and calls in a loop. */
-  private static final long SPIN_NANOS = 200_000;
+  /**
+   * A waiting thread spins this long, and then yields, in case it shares a core with its partner.
+   */
+  private static final long SPIN_NANOS = 20_000;
+
+  /** It parks only after this long, which bridges the allocation of a large result. */
+  private static final long LINGER_NANOS = 3_000_000;
 
   /** An idle thread ends, so that a server can unload the library. */
   private static final long RETIRE_NANOS = TimeUnit.SECONDS.toNanos(30);
@@ -42,6 +47,14 @@ public final class Workers {
     } finally {
       INVITATIONS.remove(invitation);
       invitation.close();
+    }
+  }
+
+  private static void pause(long waitedNanos) {
+    if (waitedNanos < SPIN_NANOS) {
+      Thread.onSpinWait();
+    } else {
+      Thread.yield();
     }
   }
 
@@ -90,8 +103,10 @@ public final class Workers {
     private static boolean spinUntilInvited() {
       SPINNING.incrementAndGet();
       long start = System.nanoTime();
-      while (INVITATIONS.isEmpty() && System.nanoTime() - start < SPIN_NANOS) {
-        Thread.onSpinWait();
+      for (long waited = 0;
+          INVITATIONS.isEmpty() && waited < LINGER_NANOS;
+          waited = System.nanoTime() - start) {
+        pause(waited);
       }
       SPINNING.decrementAndGet();
       return !INVITATIONS.isEmpty();
@@ -162,8 +177,9 @@ public final class Workers {
           LockSupport.park(this);
           interrupted |= Thread.interrupted();
         } else {
-          Thread.onSpinWait();
-          callerParks = System.nanoTime() - start > SPIN_NANOS;
+          long waited = System.nanoTime() - start;
+          pause(waited);
+          callerParks = waited > LINGER_NANOS;
         }
       }
       if (interrupted) {

@@ -18,7 +18,15 @@ public interface Moves {
       int rows);
 
   /** {@link #copyPlane} for rows that are contiguous at both ends. */
-  void copyRows(Object from, int fromAt, int fromRowStep, Object to, int toAt, int toRowStep, int count, int rows);
+  void copyRows(
+      Object from,
+      int fromAt,
+      int fromRowStep,
+      Object to,
+      int toAt,
+      int toRowStep,
+      int count,
+      int rows);
 
   /** Copies a row from an array whose elements are to be taken as {@code kind} says. */
   void convertRow(

@@ -68,28 +68,35 @@ public interface Rows {
   }
 
   /** {@link #multiply} at each step of a loop. {@code y} is not an operand. */
-  default void multiplyLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+  default void multiplyLines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     for (int l = 0; l < lines.extent(); l++) {
-      multiply(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+      multiply(
+          a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
     }
   }
 
   /** {@link #scale} at each step of a loop. {@code y} is not an operand. */
-  default void scaleLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+  default void scaleLines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     for (int l = 0; l < lines.extent(); l++) {
-      scale(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+      scale(
+          a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
     }
   }
 
   /** {@link #scaleAdd} at each step of a loop that is summed. */
-  default void scaleAddLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+  default void scaleAddLines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     for (int l = 0; l < lines.extent(); l++) {
-      scaleAdd(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+      scaleAdd(
+          a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
     }
   }
 
   /** {@link #dot} at each step of a loop. */
-  default void dotLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+  default void dotLines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     for (int l = 0; l < lines.extent(); l++) {
       dot(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
     }

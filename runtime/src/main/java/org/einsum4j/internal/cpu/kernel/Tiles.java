@@ -12,7 +12,7 @@ public abstract class Tiles {
   /** How many rows past the last a tile may cover. Both tables repeat the last row for them. */
   private static final int SPARE_ROWS = 5;
 
- private static final int[] NONE = {};
+  private static final int[] NONE = {};
 
   public Object a = this;
   public Object b = this;

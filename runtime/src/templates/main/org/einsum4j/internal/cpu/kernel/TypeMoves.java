@@ -72,9 +72,17 @@ public class $Type$Moves implements Moves {
 
   @Override
   public void copyRows(
-      Object from, int fromAt, int fromRowStep, Object to, int toAt, int toRowStep, int count, int rows) {
+      Object from,
+      int fromAt,
+      int fromRowStep,
+      Object to,
+      int toAt,
+      int toRowStep,
+      int count,
+      int rows) {
     if (count < LONG_ROW) {
-      strided(($type$[]) from, fromAt, 1, fromRowStep, ($type$[]) to, toAt, 1, toRowStep, count, rows);
+      strided(
+          ($type$[]) from, fromAt, 1, fromRowStep, ($type$[]) to, toAt, 1, toRowStep, count, rows);
       return;
     }
     for (int row = 0; row < rows; row++) {

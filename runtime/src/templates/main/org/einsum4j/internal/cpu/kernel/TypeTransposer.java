@@ -23,7 +23,15 @@ final class $Type$Transposer {
   }
 
   /** Takes {@code height} rows of {@code width}, both at least 2. */
-  void transpose($type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int width, int height) {
+  void transpose(
+      $type$[] from,
+      int fromAt,
+      int fromStep,
+      $type$[] to,
+      int toAt,
+      int toStep,
+      int width,
+      int height) {
     // #each bundles where !complex
     if (width == $lines$ && fromStep == $lines$ && height >= 16) {
       split$lines$(from, fromAt, to, toAt, toStep, height);
@@ -41,7 +49,15 @@ final class $Type$Transposer {
   }
 
   /** Copies a few rows at a time to the stage, whose step is constant, and on from there. */
-  private void inStrips($type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int width, int height) {
+  private void inStrips(
+      $type$[] from,
+      int fromAt,
+      int fromStep,
+      $type$[] to,
+      int toAt,
+      int toStep,
+      int width,
+      int height) {
     if (stage.length == 0) {
       stage = new $type$[16 * STAGED * $parts$];
     }
@@ -78,7 +94,15 @@ final class $Type$Transposer {
 
   // #end
 
-  private static void inBundles($type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int width, int height) {
+  private static void inBundles(
+      $type$[] from,
+      int fromAt,
+      int fromStep,
+      $type$[] to,
+      int toAt,
+      int toStep,
+      int width,
+      int height) {
     // Zipping is the quicker, as its stores are neighbours, but it loops along the width.
     boolean zips = width >= 16 || width >= height;
     int length = zips ? width : height;

@@ -62,17 +62,28 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
   }
 
   @Override
-  public void scaleAddLines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+  public void scaleAddLines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     int quarter = n < VECTOR ? 0 : lines.extent() / 4;
     for (int l = 0; l < quarter; l++) {
-      scaleAddFour(($type$[]) a, aAt + l * lines.first(), quarter * lines.first(), ($type$[]) b, bAt + l * lines.second(), quarter * lines.second(), ($type$[]) y, yAt, n);
+      scaleAddFour(
+          ($type$[]) a,
+          aAt + l * lines.first(),
+          quarter * lines.first(),
+          ($type$[]) b,
+          bAt + l * lines.second(),
+          quarter * lines.second(),
+          ($type$[]) y,
+          yAt,
+          n);
     }
     for (int l = 4 * quarter; l < lines.extent(); l++) {
       scaleAdd(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt, n);
     }
   }
 
-  private static void scaleAddFour($type$[] a, int aAt, int aLine, $type$[] b, int bAt, int bLine, $type$[] y, int yAt, int n) {
+  private static void scaleAddFour(
+      $type$[] a, int aAt, int aLine, $type$[] b, int bAt, int bLine, $type$[] y, int yAt, int n) {
     int last = n - VECTOR;
     $Part$Vector tail = $load$(y, yAt + last);
     // #for line < 4
@@ -92,7 +103,8 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
 
   // #each products where !accumulates
   @Override
-  public void $operation$Lines(Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+  public void $operation$Lines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     if (n < VECTOR || n >= LONG_ROW) {
       super.$operation$Lines(a, aAt, b, bAt, y, yAt, n, lines);
       return;
@@ -160,12 +172,14 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
     }
   }
 
-  private void dotShort($type$[] a, int aAt, $type$[] b, int bAt, $type$[] y, int yAt, int n, Loop lines) {
+  private void dotShort(
+      $type$[] a, int aAt, $type$[] b, int bAt, $type$[] y, int yAt, int n, Loop lines) {
     int last = n - VECTOR;
     $Part$Vector zero = $Part$Vector.broadcast(SPECIES, $zero$);
     VectorMask<$Boxed$> fresh = VectorMask.fromArray(SPECIES, LAST_LANES, (n - 1) % VECTOR + 1);
     for (int line = 0, l = aAt, r = bAt; line < lines.extent(); line++) {
-      $Part$Vector sum = zero.blend($vectorMultiply$($load$(a, l + last), $load$(b, r + last)), fresh);
+      $Part$Vector sum =
+          zero.blend($vectorMultiply$($load$(a, l + last), $load$(b, r + last)), fresh);
       for (int i = 0; i < last; i = Math.min(i + VECTOR, last)) {
         sum = $plusTimes$(sum, $load$(a, l + i), $load$(b, r + i));
       }
@@ -193,7 +207,9 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
     }
     $Part$Vector tail = $load$(b, bAt + last);
     // #for line < 4
-    sum$line$.blend($plusTimes$(sum$line$, $load$(a, row$line$ + last), tail), fresh).intoArray(lanes, $line$ * VECTOR);
+    sum$line$
+        .blend($plusTimes$(sum$line$, $load$(a, row$line$ + last), tail), fresh)
+        .intoArray(lanes, $line$ * VECTOR);
     // #end
   }
 }

@@ -1,7 +1,6 @@
 // #expand algebras where !SEMIRING=LOG_SUM_EXP
 package org.einsum4j.internal.cpu.simd;
 
-import java.util.Arrays;
 import jdk.incubator.vector.$Part$Vector;
 import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.Tiles;
@@ -10,8 +9,10 @@ import org.einsum4j.internal.cpu.kernel.Tiles;
  * Register tiles of $Type$ elements in the $SEMIRING$ semiring.
  *
  * <p>Edges need no tiles of their own. The last vector of a row overlaps the one before it, and
- * spare rows repeat the last. Both just store equal values twice, since a tile reads all its old
- * values before it writes any.
+ * spare rows repeat the last. Both just store equal values twice.
+ *
+ * <p>A tile only stores. With more vector operations than these, JDK 17 at times stops inlining
+ * them and boxes the rest.
  */
 final class $Algebra$SimdTiles extends RegisterTiles {
   private static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
@@ -19,22 +20,9 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   private static final int LANES = VECTOR / $parts$;
 
   private static final WarmUp WARM_UP = new WarmUp();
- private static final $type$[] ZEROS = new $type$[4 * VECTOR];
-
-  static {
-    Arrays.fill(ZEROS, $zero$);
-  }
-
-  /**
-   * What tiles add their sums to: C, or with a mask of 0 on each row's position, zeros. A branch in
-   * the tile would have the JIT compile it all again when it first went the other way.
-   */
-  private $type$[] old = ZEROS;
-
-  private int oldMask;
 
   private $Algebra$SimdTiles() {
-    super(LANES, $parts$, $effort$, WARM_UP);
+    super(LANES, $parts$, $effort$, WARM_UP, $Algebra$SimdRows.create());
   }
 
   static Tiles create() {
@@ -42,15 +30,13 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   }
 
   @Override
-  public void multiply() {
-    old = accumulate ? ($type$[]) c : ZEROS;
-    oldMask = accumulate ? -1 : 0;
-    super.multiply();
+  RegisterTiles another() {
+    return new $Algebra$SimdTiles();
   }
 
   @Override
-  RegisterTiles another() {
-    return new $Algebra$SimdTiles();
+  Object newArray(int elements) {
+    return new $type$[elements * $parts$];
   }
 
   @Override
@@ -68,9 +54,9 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   // #each widths
   private void $height$$vectors$(int row, int panel) {
     if (depth == 0) {
- return;
- }
- $type$[] left = ($type$[]) a;
+      return;
+    }
+    $type$[] left = ($type$[]) a;
     $type$[] right = ($type$[]) b;
     $Part$Vector zero = $Part$Vector.broadcast(SPECIES, $zero$);
     // #for v < $vectors$
@@ -113,23 +99,13 @@ final class $Algebra$SimdTiles extends RegisterTiles {
       // #end
       // #end
     }
-    $type$[] result = ($type$[]) c;
+    $type$[] result = ($type$[]) out;
     // #for r < $tileRows$
-    int c$r$ = (cAt + cPanels[panel] + cRows[row + $r$]) * $parts$;
-    // #if complex
+    int c$r$ = (outAt + outRows[outRow + $r$]) * $parts$;
     // #for v < $vectors$
+    // #if complex
     sum$r$0$v$ = sum$r$1$v$.rearrange($Part$Pairs.SWAP).fma($Part$Pairs.SIGNS, sum$r$0$v$);
     // #end
-    // #end
-    // #end
-    $type$[] addends = old;
-    // #for r < $tileRows$
-    // #for v < $vectors$
-    sum$r$0$v$ = $vectorAdd$(sum$r$0$v$, $Part$Vector.fromArray(SPECIES, addends, (c$r$ & oldMask) + column$v$));
-    // #end
-    // #end
-    // #for r < $tileRows$
-    // #for v < $vectors$
     sum$r$0$v$.intoArray(result, c$r$ + column$v$);
     // #end
     // #end

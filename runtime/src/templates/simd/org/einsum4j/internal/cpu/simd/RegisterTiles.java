@@ -1,7 +1,8 @@
 package org.einsum4j.internal.cpu.simd;
 
-import java.lang.reflect.Array;
+import org.einsum4j.internal.cpu.kernel.Rows;
 import org.einsum4j.internal.cpu.kernel.Tiles;
+import org.jspecify.annotations.Nullable;
 
 /** Covers a block with tiles whose sums stay in vector registers for the whole depth. */
 abstract class RegisterTiles extends Tiles {
@@ -21,19 +22,31 @@ abstract class RegisterTiles extends Tiles {
   private static final int FEW_ROWS = 64;
 
   private final WarmUp warmUp;
- private final int laneBits;
- private final int tallRows;
+  private final int laneBits;
+  private final int tallRows;
   private final int shortRows;
+  private final Rows arithmetic;
 
-  RegisterTiles(int lanes, int parts, double effort, WarmUp warmUp) {
+  /** Where the next tile stores: rows that start at {@code outAt + outRows[outRow + r]}. */
+  Object out = this;
+
+  int outAt;
+  int[] outRows = {};
+  int outRow;
+
+  /** Holds a tile's sums while they are added to C. */
+  private @Nullable Object sums;
+
+  RegisterTiles(int lanes, int parts, double effort, WarmUp warmUp, Rows arithmetic) {
     super(
         lanes,
         VECTORS * lanes,
         lanes * Float.BYTES == SimdKernels.VECTOR_BYTES ? 1024 : 768,
         effort);
     this.warmUp = warmUp;
- laneBits = Integer.numberOfTrailingZeros(lanes);
- tallRows = 6 / parts;
+    this.arithmetic = arithmetic;
+    laneBits = Integer.numberOfTrailingZeros(lanes);
+    tallRows = 6 / parts;
     shortRows = 4 / parts;
   }
 
@@ -43,7 +56,13 @@ abstract class RegisterTiles extends Tiles {
   }
 
   @Override
-  public void multiply() {
+  public final void multiply() {
+    if (!accumulate) {
+      out = c;
+      outRows = cRows;
+    } else if (out != sums) {
+      aimAtSums();
+    }
     if (byPanel) {
       for (int panel = 0; panel < panels; panel++) {
         cover(panel, panel + 1);
@@ -63,19 +82,43 @@ abstract class RegisterTiles extends Tiles {
         if (warmUp.isPending(kind)) {
           warmUp.before(this, kind, left / tallRows);
         }
-        tile(kind, row, panel);
+        if (accumulate) {
+          tile(kind, row, panel);
+          addSums(row, Math.min(left, tall ? tallRows : shortRows), panel);
+        } else {
+          outAt = cAt + cPanels[panel];
+          outRow = row;
+          tile(kind, row, panel);
+        }
       }
       row += tall ? tallRows : shortRows;
+    }
+  }
+
+  private void aimAtSums() {
+    out = sums == null ? newArray(tallRows * widest) : sums;
+    sums = out;
+    outAt = 0;
+    outRow = 0;
+    outRows = new int[tallRows];
+    for (int r = 0; r < tallRows; r++) {
+      outRows[r] = r * widest;
+    }
+  }
+
+  private void addSums(int row, int count, int panel) {
+    for (int r = 0; r < count; r++) {
+      arithmetic.add(out, r * widest, c, cAt + cPanels[panel] + cRows[row + r], widths[panel]);
     }
   }
 
   /** New tiles of this algebra, with a block of zeros that one tile of that kind covers. */
   final RegisterTiles spare(int kind, int deep) {
     RegisterTiles spare = another();
-    Object zeros = Array.newInstance(c.getClass().componentType(), 2 * (deep + 4 * lanes));
+    Object zeros = newArray(deep + widest);
     spare.a = zeros;
     spare.b = zeros;
-    spare.c = zeros;
+    spare.aimAtSums();
     spare.depth = deep;
     spare.rows = kind < SHORT ? tallRows : shortRows;
     spare.reserveRows(spare.rows);
@@ -85,6 +128,8 @@ abstract class RegisterTiles extends Tiles {
   }
 
   abstract RegisterTiles another();
+
+  abstract Object newArray(int elements);
 
   abstract void tile(int kind, int row, int panel);
 }

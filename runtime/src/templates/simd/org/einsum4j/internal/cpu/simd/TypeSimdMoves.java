@@ -25,9 +25,17 @@ final class $Type$SimdMoves extends $Type$Moves {
 
   @Override
   public void copyRows(
-      Object from, int fromAt, int fromRowStep, Object to, int toAt, int toRowStep, int count, int rows) {
+      Object from,
+      int fromAt,
+      int fromRowStep,
+      Object to,
+      int toAt,
+      int toRowStep,
+      int count,
+      int rows) {
     if (count >= LANES && count < LONG_ROW) {
-      copyVectors(($type$[]) from, fromAt, fromRowStep, ($type$[]) to, toAt, toRowStep, count, rows);
+      copyVectors(
+          ($type$[]) from, fromAt, fromRowStep, ($type$[]) to, toAt, toRowStep, count, rows);
     } else {
       super.copyRows(from, fromAt, fromRowStep, to, toAt, toRowStep, count, rows);
     }

@@ -3,9 +3,9 @@ package org.einsum4j.internal.cpu.simd;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Has the JIT compile the tiles of one algebra as they turn out to be needed. Until then vectors are
- * objects, and a tile is hundreds of times slower. Short calls with pauses get there in a third of
- * the time that real work takes: they leave the cores to the compiler, and spare it a second,
+ * Has the JIT compile the tiles of one algebra as they turn out to be needed. Until then vectors
+ * are objects, and a tile is hundreds of times slower. Short calls with pauses get there in a third
+ * of the time that real work takes: they leave the cores to the compiler, and spare it a second,
  * on-stack compilation.
  */
 final class WarmUp {
@@ -13,7 +13,7 @@ final class WarmUp {
   private static final int COLD_STEPS = 10_000;
 
   private static final int EMPTY_CALLS = 300;
- private static final int DEPTH = 16;
+  private static final int DEPTH = 16;
   private static final int CALLS_PER_ROUND = 16;
 
   private static final long PAUSE_NANOS = 200_000;
@@ -50,7 +50,8 @@ final class WarmUp {
       spare.tile(kind, 0, 0);
     }
     spare.depth = DEPTH;
-    double quick = NANOS_PER_CYCLE * CALLS_PER_ROUND * spare.rows * DEPTH * spare.cycles(spare.widths[0]);
+    double quick =
+        NANOS_PER_CYCLE * CALLS_PER_ROUND * spare.rows * DEPTH * spare.cycles(spare.widths[0]);
     long deadline = System.nanoTime() + PATIENCE_NANOS;
     while (nanosOfRound(spare, kind) > quick && System.nanoTime() - deadline < 0) {
       LockSupport.parkNanos(PAUSE_NANOS);
