@@ -9,15 +9,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Runs other processes for tests. */
-final class Programs {
+public final class Programs {
   private Programs() {}
 
-  /** Runs a class in a new JVM with one option, and gives what it printed. */
-  static String java(String option, Class<?> main, String... arguments) throws Exception {
+  /** Runs a class in a new JVM, and gives what it printed. Spaces separate the options. */
+  public static String java(String options, Class<?> main, String... arguments) throws Exception {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    List<String> command =
-        new ArrayList<>(
-            List.of(java, option, "-cp", System.getProperty("java.class.path"), main.getName()));
+    List<String> command = new ArrayList<>(List.of(java));
+    command.addAll(List.of(options.split(" ")));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
     return run(command);
   }

@@ -8,6 +8,9 @@ import org.einsum4j.internal.memory.ElementType;
 final class Buffer implements AutoCloseable {
   static final int LINE_BYTES = 64;
 
+  /** A usual level 2 cache. */
+  static final int CACHE_BYTES = 1 << 20;
+
   /** How long an alignment is trusted: a collection may move the array. */
   private static final long ALIGNMENT_NANOS = 20_000_000;
 
@@ -45,11 +48,11 @@ final class Buffer implements AutoCloseable {
     return (value + multiple - 1) / multiple * multiple;
   }
 
-  /** Makes the places start on cache lines. Vectors that straddle two halve the speed of tiles. */
+  /** Makes the places start on cache lines. Vectors that straddle two slow the tiles. */
   private void align(Moves moves) {
     long now = System.nanoTime();
     if (now - alignedAt >= ALIGNMENT_NANOS) {
-      aligned = moves.bytesToCacheLine(array);
+      aligned = moves.bytesToCacheLine(array, aligned);
       alignedAt = now;
     }
     next = aligned / type.bytes();

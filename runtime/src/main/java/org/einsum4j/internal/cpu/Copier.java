@@ -15,7 +15,6 @@ public final class Copier extends Job {
 
   private static final int LEAST_BOX_BYTES = 64 << 10;
 
-  private static final int CACHE_BYTES = 1 << 20;
   private static final int LONG_ROW_BYTES = 512;
 
   private final Space space;
@@ -27,10 +26,8 @@ public final class Copier extends Job {
     int bytes = space.type().bytes();
     double share = Math.max(space.terms() * bytes / LEAST_BOXES, LEAST_BOX_BYTES);
     BoxShape shape =
-        new BoxShape(loops)
-            .limit(BoxShape.ALL, (int) Math.min(Tune.get("cbox", 512) << 10, share) / bytes);
+        new BoxShape(loops).limit(BoxShape.ALL, (int) Math.min(BOX_BYTES, share) / bytes);
     grid = new Grid(loops, shape.grow(Side.FIRST, Side.RESULT), 16);
-    if (Tune.get("show", 0) == 1) Tune.show("   copy " + Tune.of(grid));
   }
 
   /**
@@ -64,14 +61,14 @@ public final class Copier extends Job {
             : Mover.reading(moves, space.first(), space.result(), rank);
     // Straight rows stream by themselves into the target, and from the source if they are long.
     int run = straightRun();
-    boolean prefetches = plain && space.terms() * space.type().bytes() > CACHE_BYTES;
+    boolean prefetches = plain && space.terms() * space.type().bytes() > Buffer.CACHE_BYTES;
     Prefetcher source = new Prefetcher(moves, space.first(), rank);
     Prefetcher target = new Prefetcher(moves, space.result(), rank);
     Grid.Box box = grid.cursor();
     for (Claim claim = new Claim(); claim.nextTask(); ) {
       if (box.moveTo(claim.task)) {
-        source.reshape(box, Side.FIRST);
-        target.reshape(box, Side.RESULT);
+        source.reshape(Side.FIRST, box);
+        target.reshape(Side.RESULT, box);
         mover.clear();
         for (int n = 0; n < rank; n++) {
           mover.axis(box.extents[n], box.loops[n].first(), box.loops[n].result());

@@ -28,13 +28,19 @@ final class Prefetcher {
   }
 
   /** Takes the extents of the boxes to come. */
-  void reshape(Grid.Box box, Side side) {
+  void reshape(Side side, Grid.Box... boxes) {
     rank = 0;
     lowest = 0;
-    for (int n = 0; n < box.loops.length; n++) {
-      insert(box.extents[n], side.stride(box.loops[n]));
+    for (Grid.Box box : boxes) {
+      for (int n = 0; n < box.loops.length; n++) {
+        insert(box.extents[n], side.stride(box.loops[n]));
+      }
     }
     merge();
+  }
+
+  boolean isOneSpan() {
+    return rank == 2 && extents[1] == 1;
   }
 
   private void insert(int extent, int stride) {

@@ -38,16 +38,14 @@ public final class Product extends Job {
     Kernels kernels = Kernels.forWork(terms);
     Tiles tiles = kernels.tiles(space.type(), space.semiring());
     SmallProducts small = SmallProducts.ifSuited(matrices, kernels, tiles);
-    if (small != null && Tune.get("force", 0) == 0) {
+    if (small != null) {
       small.multiply(tiles, threads);
       return true;
     }
     SplitSum split = SplitSum.ifWorthwhile(matrices);
     ProductLayout layout = ProductLayout.cheapest(split == null ? matrices : split.parts, tiles);
     double cycles = layout.cycles(tiles);
-    if (Tune.get("force", 0) == 2
-        || Tune.get("force", 0) == 0
-            && SweepPlan.cycles(space, tiles.lanes) * tiles.effort < cycles) {
+    if (SweepPlan.cycles(space, tiles.lanes) * tiles.effort < cycles) {
       if (split != null) {
         split.release();
       }
@@ -56,7 +54,7 @@ public final class Product extends Job {
     int used = threadsFor(cycles, threads);
     int splits = split == null ? 1 : split.count;
     ProductPlan plan = new ProductPlan(layout, tiles, splits, used);
-    if (Tune.get("show", 0) == 1) Tune.show(plan, cycles, splits);
+
     new Product(plan, kernels, splits, split == null ? 0 : split.outputs)
         .run(plan.tasks(splits), used);
     if (split != null) {

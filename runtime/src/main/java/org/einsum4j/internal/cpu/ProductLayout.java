@@ -25,11 +25,11 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   private static final int LONG_DEPTH = 96;
 
   private static final double MOVE_CALL_CYCLES = 60;
-  private static final double CACHE_BYTES = 2 << 20;
+
   private static final double WAIT_CYCLES_PER_BYTE = 0.05;
 
   /** Vectors in place straddle cache lines. */
-  private static final double IN_PLACE_SLOWDOWN = Tune.get("inplace", 130) / 100.0;
+  private static final double IN_PLACE_SLOWDOWN = 1.3;
 
   /** The quickest layout by estimate, with either operand as A. */
   static ProductLayout cheapest(Matrices given, Tiles tiles) {
@@ -51,7 +51,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   }
 
   private boolean isPossible(Tiles tiles) {
-    if (Tune.get("mode", -1) >= 0 && Tune.get("mode", -1) != columns.ordinal()) return false;
+
     return switch (columns) {
       case JOINED -> true;
       case PANELS -> lead.extent() >= tiles.lanes;
@@ -121,7 +121,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
 
   /** Moves wait for memory, where tiles would work meanwhile. */
   private double waiting(double elements) {
-    return Math.max(0, elements * matrices.space().type().bytes() - CACHE_BYTES)
+    return Math.max(0, elements * matrices.space().type().bytes() - 2 * Buffer.CACHE_BYTES)
         * WAIT_CYCLES_PER_BYTE;
   }
 

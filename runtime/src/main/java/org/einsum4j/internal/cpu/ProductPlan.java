@@ -12,11 +12,15 @@ import org.einsum4j.internal.loops.Loop;
  */
 final class ProductPlan {
   /** Half of a usual level 2 cache. */
-  private static final int B_BYTES = 512 << 10;
+  private static final int B_BYTES = Buffer.CACHE_BYTES / 2;
 
-  /** The size of a block of A or of sums, and of B where little of A passes by it. */
+  /** Where A is packed anew for each block of B, those had better be few. */
+  private static final int WIDE_B_BYTES = 800 << 10;
+
+  /** The size of a block of A or of sums. */
   private static final int SMALL_BYTES = 128 << 10;
 
+  private static final int SHALLOW_BYTES = 1024;
   private static final int MOST_COLUMNS = 2048;
   private static final int MOST_ROWS = 192;
 
@@ -43,6 +47,14 @@ final class ProductPlan {
   /** Whether to finish a panel for all the rows of a box, rather than a row for all the panels. */
   final boolean byPanel;
 
+  /**
+   * Whether to fetch blocks ahead where they are one span of memory. Tiles visit short rows in an
+   * order that the hardware's own prefetching does not follow.
+   */
+  final boolean prefetchesA;
+
+  final boolean prefetchesC;
+
   ProductPlan(ProductLayout layout, Tiles tiles, int splits, int threads) {
     this.layout = layout;
     packsA = layout.packsA();
@@ -58,27 +70,24 @@ final class ProductPlan {
     int deep = depth.volume();
     long others = splits * batch.boxes();
 
-    int block =
-        m * deep * bytes <= SMALL_BYTES
-            ? Tune.get("bsmall", SMALL_BYTES)
-            : Tune.get("bbytes", B_BYTES);
-    int wide = Math.min(block / bytes / deep, Tune.get("mostcols", MOST_COLUMNS));
+    int wide = Math.min((packsA ? WIDE_B_BYTES : B_BYTES) / bytes / deep, MOST_COLUMNS);
     if (others < threads && n >= m) {
       wide = (int) Math.min(wide, n * others / threads + tiles.widest - 1);
     }
     columns = cutColumns(Math.max(wide / tiles.widest, 1) * tiles.widest, tiles);
 
     double share = m * others * columns.boxes() / (threads == 1 ? 1 : TASKS_PER_THREAD * threads);
-    int tall =
-        (int)
-            Math.min(
-                Tune.get("mostrows", MOST_ROWS), Math.max(share, Tune.get("rr", ROWS_PER_RUN)));
-    tall = packsA ? Math.min(tall, Tune.get("abytes", SMALL_BYTES) / bytes / deep) : tall;
+    int tall = (int) Math.min(MOST_ROWS, Math.max(share, ROWS_PER_RUN));
+    tall = packsA ? Math.min(tall, SMALL_BYTES / bytes / deep) : tall;
     tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
     Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);
     rows = cut(rowLoops, Buffer.roundUp(Math.max(tall, 1), ROW_GRANULE), ROW_GRANULE);
-    leastRowBoxes = Math.max(1, Tune.get("rr", ROWS_PER_RUN) / rows.volume());
-    byPanel = Tune.get("bypanel", prefersPanels(tiles, deep * bytes) ? 1 : 0) == 1;
+    leastRowBoxes = Math.max(1, ROWS_PER_RUN / rows.volume());
+    byPanel = prefersPanels(tiles, deep * bytes);
+    boolean shallow = deep * bytes <= SHALLOW_BYTES;
+    double products = Matrices.count(matrices.batch());
+    prefetchesA = shallow && !packsA && products * m * k * bytes > Buffer.CACHE_BYTES;
+    prefetchesC = shallow && direct && products * m * n * bytes > Buffer.CACHE_BYTES;
   }
 
   private static int batchLength(double termsEach) {
@@ -93,13 +102,13 @@ final class ProductPlan {
   private static Grid cutDepth(ProductLayout layout, Tiles tiles) {
     Matrices matrices = layout.matrices();
     Loop[] loops = Side.innermostFirst(matrices.depth(), Side.FIRST);
-    int deepest = Tune.get("kc", tiles.deepest);
+    int deepest = tiles.deepest;
     if (Matrices.count(matrices.rows()) <= 48 && layout.lead().second() == 1) {
       // B streams from memory, which is quickest along long rows.
-      deepest = Matrices.count(matrices.columns()) > 512 ? Tune.get("kcskinny", 64) : deepest;
-    } else if (layout.packsA()) {
-      // A is packed anew for each block of B, so those had better be wide.
-      deepest = Tune.get("kcpacked", Math.max(Math.min(deepest, 96), deepest * 3 / 8));
+      deepest = Matrices.count(matrices.columns()) > 512 ? 64 : deepest;
+    } else if (layout.packsA() && layout.contiguousDepth() < deepest) {
+      // A shallower block of B is a wider one, so A is transposed less often.
+      deepest = deepest * 3 / 4;
     }
     if (layout.packsA()) {
       BoxShape shape = new BoxShape(loops).leadWith(2 * tiles.lanes).limit(BoxShape.ALL, deepest);

@@ -29,6 +29,8 @@ final class ProductWorker implements AutoCloseable {
   private boolean columnsReshaped;
   private boolean rowsReshaped;
   private int sumsRow;
+  private final @Nullable Prefetcher aAhead;
+  private final @Nullable Prefetcher cAhead;
 
   ProductWorker(ProductPlan plan, Kernels kernels) {
     space = plan.layout.matrices().space();
@@ -54,6 +56,9 @@ final class ProductWorker implements AutoCloseable {
             ? null
             : new Delivery(
                 space, moves, kernels.rows(space.type(), space.semiring()), c, buffer.carve(sums));
+    int rank = space.loops().size();
+    aAhead = plan.prefetchesA ? new Prefetcher(moves, space.first(), rank) : null;
+    cAhead = plan.prefetchesC ? new Prefetcher(moves, space.result(), rank) : null;
     batch = plan.batch.cursor();
     rows = plan.rows.cursor();
     columns = plan.columns.cursor();
@@ -102,11 +107,23 @@ final class ProductWorker implements AutoCloseable {
     if (rows.moveTo(rowBox) || rowsReshaped) {
       rowsReshaped = false;
       a.reshape(rows, depth, sumsRow);
+      if (aAhead != null) {
+        aAhead.reshape(Side.FIRST, rows, depth);
+      }
+      if (cAhead != null) {
+        cAhead.reshape(Side.RESULT, rows, columns);
+      }
       if (delivery != null) {
         delivery.clear().axes(columns, 1).axes(rows, sumsRow);
       }
     }
     a.fetch(aAt + rows.first);
+    if (aAhead != null && aAhead.isOneSpan()) {
+      aAhead.fetch(aAt + rows.first);
+    }
+    if (cAhead != null && cAhead.isOneSpan()) {
+      cAhead.fetch(cAt + rows.result);
+    }
     if (delivery == null) {
       tiles.cAt = space.result().offset() + cAt + rows.result;
       tiles.accumulate = accumulate;

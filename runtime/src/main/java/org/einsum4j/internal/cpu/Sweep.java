@@ -22,19 +22,6 @@ public final class Sweep extends Job {
     this.nest = nest;
     kernels = Kernels.forWork(space.terms());
     plan = new SweepPlan(space, kernels.lanes(space.type()));
-    if (Tune.get("show", 0) == 1)
-      Tune.show(
-          "   sweep kept"
-              + Tune.of(plan.kept)
-              + " summed"
-              + Tune.of(plan.summed)
-              + " stages "
-              + plan.stagesFirst
-              + plan.stagesSecond
-              + " direct "
-              + plan.direct
-              + " splits "
-              + plan.splits);
     shares = plan.splits == 1 ? null : Scratch.take(space.type(), shareAt(tasks()));
   }
 

@@ -24,7 +24,7 @@ final class SweepPlan {
   /** A sum is split until the step has this many tasks. */
   private static final int TASKS = 64;
 
-  private static final double ROW_CYCLES = 25;
+  private static final double ROW_CYCLES = 6;
   private static final double STRIDED_CYCLES = 1.6;
 
   /**
@@ -117,7 +117,7 @@ final class SweepPlan {
   }
 
   private static double overhead(Space space, Loop row) {
-    double perRow = (row.isSummed() ? 2 : 1) * Tune.get("rowc", 6);
+    double perRow = (row.isSummed() ? 2 : 1) * ROW_CYCLES;
     return perRow / Math.min(row.extent(), 512) + transposing(space, Side.RESULT, row);
   }
 
@@ -138,9 +138,9 @@ final class SweepPlan {
         new BoxShape(loops)
             .leadWith(Math.max(64, 4 * lanes))
             .limit(BoxShape.ALL, terms)
-            .limit(1, Tune.get("srow", ROW_BYTES) / bytes)
+            .limit(1, ROW_BYTES / bytes)
             .limit(~moving(Side.RESULT) & ~1, CHAIN);
-    int stage = Tune.get("sstage", STAGE_BYTES) / bytes;
+    int stage = STAGE_BYTES / bytes;
     if (stagesFirst) {
       shape.limit(moving(Side.FIRST), stage);
     }
@@ -149,7 +149,7 @@ final class SweepPlan {
     }
     if (!direct) {
       boolean sums = moving(Side.RESULT) != (1L << loops.length) - 1;
-      shape.limit(moving(Side.RESULT), sums ? Tune.get("ssums", SUMS_BYTES) / bytes : stage);
+      shape.limit(moving(Side.RESULT), sums ? SUMS_BYTES / bytes : stage);
     }
     return shape;
   }

@@ -50,7 +50,8 @@ public final class Workers {
     }
   }
 
-  private static void pause(long waitedNanos) {
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on the yield.
+ private static void pause(long waitedNanos) {
     if (waitedNanos < SPIN_NANOS) {
       Thread.onSpinWait();
     } else {

@@ -18,7 +18,7 @@ public record Loop(int slot, int extent, int first, int second, int result) {
 
   /** The same loop, if the operands change places. */
   public Loop exchanged() {
-    return new Loop(slot, extent, second, first, result);
+    return new Loop(slot, extent, /* first= */ second, /* second= */ first, result);
   }
 
   /** Whether this loop carries on, in every operand, from where {@code inner} ends. */

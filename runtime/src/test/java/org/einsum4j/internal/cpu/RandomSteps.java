@@ -27,7 +27,11 @@ public final class RandomSteps {
     check(seed, move, () -> Copier.copy(move, threads));
     Space sweep = steps.sweep();
     check(seed, sweep, () -> Sweep.run(sweep, threads));
-    Space product = steps.product();
+    checkProduct(seed, steps.smallProducts(), threads);
+    return checkProduct(seed, steps.product(), threads);
+  }
+
+  static boolean checkProduct(long seed, Space product, int threads) {
     boolean[] tiled = {false};
     check(
         seed,
@@ -51,7 +55,8 @@ public final class RandomSteps {
     double[] actual = Reference.pairs(space.result());
     double slack = space.semiring() == Semiring.LOG_SUM_EXP ? 1e-3 : 0;
     for (int n = 0; n < actual.length; n++) {
-      if (!(Math.abs(actual[n] - expected[n]) <= slack)) {
+      if (Double.compare(actual[n], expected[n]) != 0
+          && !(Math.abs(actual[n] - expected[n]) <= slack)) {
         throw new AssertionError(
             String.format(
                 "seed %d: element %d is %s, not %s, in %s",

@@ -29,6 +29,22 @@ final class Steps {
     random = new Random(seed);
   }
 
+  /** A product of zeros whose first operand is row-major, and whose second is transposed. */
+  static Space matrixProduct(
+      ElementType type, Semiring semiring, int rows, int columns, int depth) {
+    return new Space(
+        semiring,
+        List.of(
+            new Loop(0, rows, depth, 0, columns),
+            new Loop(1, columns, 0, depth, 1),
+            new Loop(2, depth, 1, 1, 0)),
+        new Operand(type, type.newArray(rows * depth), 0, false, false),
+        new Operand(type, type.newArray(depth * columns), 0, false, false),
+        new Operand(type, type.newArray(rows * columns), 0, false, false),
+        null,
+        false);
+  }
+
   /** A contraction with rows, columns and depth, and perhaps more loops of any kind. */
   Space product() {
     List<Integer> kinds = new ArrayList<>(List.of(FIRST | RESULT, SECOND | RESULT, FIRST | SECOND));
@@ -36,6 +52,29 @@ final class Steps {
       kinds.add(random.nextInt(4) == 0 ? 1 + random.nextInt(7) : kinds.get(random.nextInt(3)));
     }
     return arithmetic(kinds, true, 600_000);
+  }
+
+  /** A batch of small products, all dense and row-major, in any algebra. */
+  Space smallProducts() {
+    ElementType type = arithmeticType();
+    Semiring semiring = semiringOf(type);
+    boolean signed = semiring != Semiring.MAX_PRODUCT;
+    int rows = 2 + random.nextInt(13);
+    int columns = 2 + random.nextInt(random.nextBoolean() ? 8 : 70);
+    int depth = 2 + random.nextInt(12);
+    int batch = 1 + random.nextInt(Math.min(600, 100_000 / (rows * columns * depth)));
+    return new Space(
+        semiring,
+        List.of(
+            new Loop(0, batch, rows * depth, depth * columns, rows * columns),
+            new Loop(1, rows, depth, 0, columns),
+            new Loop(2, columns, 0, 1, 1),
+            new Loop(3, depth, 1, columns, 0)),
+        operand(type, new Extent(batch * rows * depth, 0), signed),
+        operand(type, new Extent(batch * depth * columns, 0), signed),
+        operand(type, new Extent(batch * rows * columns + 20, 3), signed),
+        null,
+        random.nextInt(4) == 0);
   }
 
   /** Any step of one operand or two. */
@@ -58,14 +97,21 @@ final class Steps {
   }
 
   private Space arithmetic(List<Integer> kinds, boolean two, int terms) {
-    ElementType type = ElementType.values()[2 + random.nextInt(6)];
-    boolean floating = type == ElementType.FLOAT || type == ElementType.DOUBLE;
-    Semiring semiring =
-        floating && random.nextBoolean()
-            ? Semiring.values()[random.nextInt(Semiring.values().length)]
-            : Semiring.SUM_PRODUCT;
+    ElementType type = arithmeticType();
+    Semiring semiring = semiringOf(type);
     return step(
         type, semiring, kinds, two, semiring == Semiring.LOG_SUM_EXP ? terms / 8 : terms, true);
+  }
+
+  private ElementType arithmeticType() {
+    return ElementType.values()[2 + random.nextInt(6)];
+  }
+
+  private Semiring semiringOf(ElementType type) {
+    boolean floating = type == ElementType.FLOAT || type == ElementType.DOUBLE;
+    return floating && random.nextBoolean()
+        ? Semiring.values()[random.nextInt(Semiring.values().length)]
+        : Semiring.SUM_PRODUCT;
   }
 
   private Space step(

@@ -8,6 +8,10 @@ public interface Kernels {
   /** Below this many terms plain kernels are as quick, and need no loading or warming. */
   int SIMD_TERMS = 1024;
 
+  static Kernels plain() {
+    return PlainKernels.INSTANCE;
+  }
+
   /** The family for a step of that many terms. */
   static Kernels forWork(double terms) {
     return terms < SIMD_TERMS ? PlainKernels.INSTANCE : Hardware.BEST_KERNELS;

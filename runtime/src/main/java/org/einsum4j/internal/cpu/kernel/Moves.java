@@ -43,7 +43,7 @@ public interface Moves {
   void touch(Object array, int at, int count, int rowStep, int rows);
 
   /** A guess at how far into a scratch array a cache line starts. It may overwrite the array. */
-  default int bytesToCacheLine(Object array) {
+  default int bytesToCacheLine(Object array, int lastGuess) {
     return 0;
   }
 }

@@ -85,10 +85,11 @@ public class $Type$Moves implements Moves {
           ($type$[]) from, fromAt, 1, fromRowStep, ($type$[]) to, toAt, 1, toRowStep, count, rows);
       return;
     }
+    // The casts spare each copy its own check of the types.
     for (int row = 0; row < rows; row++) {
       int sourceAt = (fromAt + row * fromRowStep) * $parts$;
       int targetAt = (toAt + row * toRowStep) * $parts$;
-      System.arraycopy(from, sourceAt, to, targetAt, count * $parts$);
+      System.arraycopy(($type$[]) from, sourceAt, ($type$[]) to, targetAt, count * $parts$);
     }
   }
 

@@ -24,6 +24,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
   }
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
+  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
   // #if fused
   // #let plusTimes = @2.fma(@3, @1)
   // #else
@@ -149,7 +150,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
       for (int i = 0; i < last; i = Math.min(i + VECTOR, last)) {
         sum = $vectorAdd$(sum, $load$(terms, from + i));
       }
-      sum.intoArray(lanes, 0);
+      $exact$(sum).intoArray(lanes, 0);
       addLanes(0, ($type$[]) y, yAt + line * lines.result());
     }
   }
@@ -183,7 +184,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
       for (int i = 0; i < last; i = Math.min(i + VECTOR, last)) {
         sum = $plusTimes$(sum, $load$(a, l + i), $load$(b, r + i));
       }
-      sum.intoArray(lanes, 0);
+      $exact$(sum).intoArray(lanes, 0);
       addLanes(0, y, yAt + line * lines.result());
       l += lines.first();
       r += lines.second();
@@ -207,7 +208,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
     }
     $Part$Vector tail = $load$(b, bAt + last);
     // #for line < 4
-    sum$line$
+    $exact$(sum$line$)
         .blend($plusTimes$(sum$line$, $load$(a, row$line$ + last), tail), fresh)
         .intoArray(lanes, $line$ * VECTOR);
     // #end

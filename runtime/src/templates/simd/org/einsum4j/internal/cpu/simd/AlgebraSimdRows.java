@@ -21,6 +21,7 @@ class $Algebra$SimdRows extends $Algebra$Rows {
   final $type$[] lanes = new $type$[4 * VECTOR];
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
+  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
   // #let times = $vectorMultiply$(@1, @2)
   // #if fused
   // #let plusTimes = @2.fma(@3, @1)
@@ -31,7 +32,7 @@ class $Algebra$SimdRows extends $Algebra$Rows {
   // #let timesI = @1.rearrange($Part$Pairs.SWAP).mul($Part$Pairs.SIGNS)
   // #let timesReal = @1.mul(@2.rearrange($Part$Pairs.REAL))
   // #let times = $timesI$(@1).fma(@2.rearrange($Part$Pairs.IMAGINARY), $timesReal$(@1, @2))
-  // #let plusTimes = @1.add($times$(@2, @3))
+  // #let plusTimes = $times$(@2, @3).add(@1)
   // #end
   static Rows create() {
     // #if complex or SEMIRING=LOG_SUM_EXP
@@ -123,7 +124,8 @@ class $Algebra$SimdRows extends $Algebra$Rows {
       for (; i < whole; i += VECTOR) {
         sum0 = $vectorAdd$(sum0, $load$(terms, from + i));
       }
-      $vectorAdd$($vectorAdd$(sum0, sum1), $vectorAdd$(sum2, sum3)).intoArray(lanes, 0);
+      $vectorAdd$($vectorAdd$(sum0, $exact$(sum1)), $vectorAdd$(sum2, $exact$(sum3)))
+          .intoArray(lanes, 0);
       addLanes(0, ($type$[]) y, yAt * $parts$);
     }
     if (n % LANES > 0) {
@@ -153,7 +155,8 @@ class $Algebra$SimdRows extends $Algebra$Rows {
       for (; i < whole; i += VECTOR) {
         sum0 = $plusTimes$(sum0, $load$(left, l + i), $load$(right, r + i));
       }
-      $vectorAdd$($vectorAdd$(sum0, sum1), $vectorAdd$(sum2, sum3)).intoArray(lanes, 0);
+      $vectorAdd$($vectorAdd$(sum0, $exact$(sum1)), $vectorAdd$(sum2, $exact$(sum3)))
+          .intoArray(lanes, 0);
       addLanes(0, ($type$[]) y, yAt * $parts$);
     }
     if (n % LANES > 0) {

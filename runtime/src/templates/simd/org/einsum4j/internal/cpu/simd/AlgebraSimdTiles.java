@@ -1,4 +1,4 @@
-// #expand algebras where !SEMIRING=LOG_SUM_EXP
+// #expand algebras where SEMIRING=SUM_PRODUCT
 package org.einsum4j.internal.cpu.simd;
 
 import jdk.incubator.vector.$Part$Vector;
@@ -6,13 +6,12 @@ import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 
 /**
- * Register tiles of $Type$ elements in the $SEMIRING$ semiring.
+ * Register tiles of $Type$ elements, for ordinary sums of products.
  *
  * <p>Edges need no tiles of their own. The last vector of a row overlaps the one before it, and
  * spare rows repeat the last. Both just store equal values twice.
  *
- * <p>A tile only stores. With more vector operations than these, JDK 17 at times stops inlining
- * them and boxes the rest.
+ * <p>A tile only stores: a branch for accumulating would have the JIT compile it all a second time.
  */
 final class $Algebra$SimdTiles extends RegisterTiles {
   private static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
@@ -21,6 +20,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
 
   private static final WarmUp WARM_UP = new WarmUp();
 
+  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
   private $Algebra$SimdTiles() {
     super(LANES, $parts$, $effort$, WARM_UP, $Algebra$SimdRows.create());
   }
@@ -50,7 +50,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     }
   }
 
-  // #each heights where ofParts=$parts$
+  // #each heights where ofRegisterRows=$parts$
   // #each widths
   private void $height$$vectors$(int row, int panel) {
     if (depth == 0) {
@@ -104,9 +104,9 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     int c$r$ = (outAt + outRows[outRow + $r$]) * $parts$;
     // #for v < $vectors$
     // #if complex
-    sum$r$0$v$ = sum$r$1$v$.rearrange($Part$Pairs.SWAP).fma($Part$Pairs.SIGNS, sum$r$0$v$);
+    sum$r$0$v$ = $exact$(sum$r$1$v$).rearrange($Part$Pairs.SWAP).fma($Part$Pairs.SIGNS, sum$r$0$v$);
     // #end
-    sum$r$0$v$.intoArray(result, c$r$ + column$v$);
+    $exact$(sum$r$0$v$).intoArray(result, c$r$ + column$v$);
     // #end
     // #end
   }

@@ -57,16 +57,17 @@ final class $Algebra$SimdTiles extends Tiles {
     $Part$Vector shift = $Part$Vector.broadcast(SPECIES, -$Part$.MAX_VALUE);
     for (int k = 0; k < depth; k++) {
       shift =
-          shift.max(
-              $Part$Vector.fromArray(SPECIES, right, rightAt + k * step).add(left[leftAt + k]));
+          $Part$Vector.fromArray(SPECIES, right, rightAt + k * step)
+              .add(left[leftAt + k])
+              .max(shift);
     }
-    shift = shift.min($Part$.MAX_VALUE);
+    shift = Exact.Of$Part$.CLASS.cast(shift).min($Part$.MAX_VALUE);
     $Part$Vector sum = $Part$Vector.zero(SPECIES);
     for (int k = 0; k < depth; k++) {
       $Part$Vector term =
           $Part$Vector.fromArray(SPECIES, right, rightAt + k * step).add(left[leftAt + k]);
-      sum = sum.add(term.sub(shift).lanewise(VectorOperators.EXP));
+      sum = term.sub(shift).lanewise(VectorOperators.EXP).add(sum);
     }
-    sum.lanewise(VectorOperators.LOG).add(shift).intoArray(sums, column);
+    Exact.Of$Part$.CLASS.cast(sum).lanewise(VectorOperators.LOG).add(shift).intoArray(sums, column);
   }
 }

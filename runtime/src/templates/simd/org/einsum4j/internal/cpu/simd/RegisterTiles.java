@@ -25,7 +25,7 @@ abstract class RegisterTiles extends Tiles {
   private final int laneBits;
   private final int tallRows;
   private final int shortRows;
-  private final Rows arithmetic;
+  final Rows arithmetic;
 
   /** Where the next tile stores: rows that start at {@code outAt + outRows[outRow + r]}. */
   Object out = this;
@@ -37,7 +37,7 @@ abstract class RegisterTiles extends Tiles {
   /** Holds a tile's sums while they are added to C. */
   private @Nullable Object sums;
 
-  RegisterTiles(int lanes, int parts, double effort, WarmUp warmUp, Rows arithmetic) {
+  RegisterTiles(int lanes, int registerRows, double effort, WarmUp warmUp, Rows arithmetic) {
     super(
         lanes,
         VECTORS * lanes,
@@ -46,8 +46,8 @@ abstract class RegisterTiles extends Tiles {
     this.warmUp = warmUp;
     this.arithmetic = arithmetic;
     laneBits = Integer.numberOfTrailingZeros(lanes);
-    tallRows = 6 / parts;
-    shortRows = 4 / parts;
+    tallRows = 6 / registerRows;
+    shortRows = 4 / registerRows;
   }
 
   @Override
@@ -56,7 +56,7 @@ abstract class RegisterTiles extends Tiles {
   }
 
   @Override
-  public final void multiply() {
+  public void multiply() {
     if (!accumulate) {
       out = c;
       outRows = cRows;

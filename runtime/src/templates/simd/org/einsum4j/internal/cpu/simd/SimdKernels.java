@@ -23,9 +23,10 @@ public final class SimdKernels implements Kernels {
   @Override
   public Moves moves(ElementType type) {
     return switch (type) {
-      // #each types
+      // #each types where !narrow
       case $TYPE$ -> $Type$SimdMoves.create();
-        // #end
+      // #end
+      default -> Kernels.plain().moves(type);
     };
   }
 

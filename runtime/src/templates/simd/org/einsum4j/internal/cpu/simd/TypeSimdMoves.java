@@ -1,4 +1,4 @@
-// #expand types
+// #expand types where !narrow
 package org.einsum4j.internal.cpu.simd;
 
 import jdk.incubator.vector.$Part$Vector;
@@ -64,29 +64,31 @@ final class $Type$SimdMoves extends $Type$Moves {
     }
   }
 
-  /** Java hides addresses, but copies are quickest where no vector straddles two cache lines. */
+  // #if Type=Int or Type=Float
   @Override
-  public int bytesToCacheLine(Object array) {
-    $type$[] scratch = ($type$[]) array;
-    int elementBytes = SimdKernels.VECTOR_BYTES / LANES;
-    if (scratch.length < 64 * VECTOR) {
-      return 0;
+  public void convertRow(
+      org.einsum4j.internal.loops.Operand kind,
+      Object from,
+      int fromAt,
+      int fromStep,
+      Object to,
+      int toAt,
+      int toStep,
+      int count) {
+    boolean contiguous = fromStep == 1 && toStep == 1 && count >= LANES && LANES >= 8;
+    // #each types as From where Fromnarrow
+    if (contiguous && from instanceof $Fromtype$[] narrow) {
+      $FromType$Widener.to$Type$s(narrow, fromAt, kind.unsigned(), ($type$[]) to, toAt, count);
+      return;
     }
-    int best = 0;
-    long quickest = Long.MAX_VALUE;
-    for (int trial = 0;
-        trial < 3 * SimdKernels.VECTOR_BYTES;
-        trial += Math.max(Long.BYTES, elementBytes)) {
-      int bytes = trial % SimdKernels.VECTOR_BYTES;
-      int at = bytes / elementBytes;
-      long start = System.nanoTime();
-      copyVectors(scratch, at, 0, scratch, at + 16 * LANES, 0, 16 * LANES, 8);
-      long nanos = System.nanoTime() - start;
-      if (nanos < quickest) {
-        best = bytes;
-        quickest = nanos;
-      }
-    }
-    return best;
+    // #end
+    super.convertRow(kind, from, fromAt, fromStep, to, toAt, toStep, count);
+  }
+
+  // #end
+
+  @Override
+  public int bytesToCacheLine(Object array, int lastGuess) {
+    return $Part$Alignment.find(($type$[]) array, lastGuess);
   }
 }

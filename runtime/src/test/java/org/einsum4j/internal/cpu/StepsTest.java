@@ -1,0 +1,87 @@
+package org.einsum4j.internal.cpu;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.einsum4j.Programs;
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Operand;
+import org.einsum4j.internal.loops.Space;
+import org.einsum4j.internal.memory.ElementType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The tuned paths against {@link Reference}, at each width of vector. */
+class StepsTest {
+  @Test
+  void randomSteps() {
+    assertThat(LongStream.range(0, 200).filter(RandomSteps::check).count()).isAtLeast(150);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {16, 32})
+  void randomStepsOnNarrowerVectors(int bytes) throws Exception {
+    String options = "--add-modules=jdk.incubator.vector -XX:MaxVectorSize=" + bytes;
+    List<String> lines =
+        Programs.java(options, RandomSteps.class, bytes + "000", "50").lines().toList();
+    assertThat(Integer.parseInt(lines.get(lines.size() - 1))).isAtLeast(30);
+  }
+
+  @Test
+  void withoutTheVectorApiOneLineSaysHowToSwitchItOn() throws Exception {
+    List<String> lines = Programs.java("-ea", RandomSteps.class, "1000", "150").lines().toList();
+    assertThat(
+            lines.stream()
+                .filter(line -> line.contains("--add-modules jdk.incubator.vector"))
+                .count())
+        .isEqualTo(1);
+    assertThat(Integer.parseInt(lines.get(lines.size() - 1))).isAtLeast(50);
+  }
+
+  /** Tiles compare bits, in which order a NaN can lose, and negative numbers run backwards. */
+  @ParameterizedTest
+  @CsvSource({
+    "MIN_PLUS, NaN, 1",
+    "MIN_PLUS, 1, NaN",
+    "MIN_PLUS, Infinity, -Infinity",
+    "MIN_PLUS, Infinity, Infinity",
+    "MAX_PLUS, NaN, 1",
+    "MAX_PLUS, Infinity, -Infinity",
+    "MAX_PLUS, -Infinity, Infinity",
+    "MAX_PLUS, -Infinity, -Infinity",
+    "MAX_PRODUCT, 0, Infinity",
+    "MAX_PRODUCT, 1, NaN"
+  })
+  void extremeSumsKeepNaNAndInfinity(Semiring semiring, double inA, double inB) {
+    int n = 70;
+    for (ElementType type : List.of(ElementType.FLOAT, ElementType.DOUBLE)) {
+      for (int nanSign : new int[] {1, -1}) {
+        Operand a = matrix(type, n, semiring, 5 * n + 9, signed(inA, nanSign));
+        Operand b = matrix(type, n, semiring, 9 * n + 66, signed(inB, nanSign));
+        Operand c = matrix(type, n, semiring, 0, 0);
+        List<Loop> loops =
+            List.of(new Loop(0, n, n, 0, n), new Loop(1, n, 0, 1, 1), new Loop(2, n, 1, n, 0));
+        Space space = new Space(semiring, loops, a, b, c, null, nanSign < 0);
+        assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
+      }
+    }
+  }
+
+  private static double signed(double value, int nanSign) {
+    return Double.isNaN(value) ? Math.copySign(value, nanSign) : value;
+  }
+
+  /** Rows of one sign and of both, with one element replaced. */
+  private static Operand matrix(ElementType type, int n, Semiring semiring, int at, double value) {
+    Object array = type.newArray(n * n);
+    for (int i = 0; i < n * n; i++) {
+      int shift = semiring == Semiring.MAX_PRODUCT ? 0 : i / n % 3 * 20;
+      Reference.set(array, i, i == at ? value : i * 7 % 13 - shift);
+    }
+    return new Operand(type, array, 0, false, false);
+  }
+}

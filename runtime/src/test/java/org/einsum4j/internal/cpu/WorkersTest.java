@@ -1,0 +1,116 @@
+package org.einsum4j.internal.cpu;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.einsum4j.Programs;
+import org.einsum4j.Semiring;
+import org.einsum4j.internal.loops.Space;
+import org.einsum4j.internal.memory.ElementType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class WorkersTest {
+  @Property(seed = "1", tries = 200)
+  void eachTaskIsDoneOnce(
+      @ForAll @IntRange(min = 1, max = 3000) int tasks,
+      @ForAll @IntRange(min = 1, max = 9) int threads) {
+    AtomicIntegerArray done = new AtomicIntegerArray(tasks);
+    new Job() {
+      @Override
+      void work() {
+        for (Claim claim = new Claim(); claim.nextTask(); ) {
+          done.incrementAndGet((int) claim.task);
+        }
+      }
+    }.run(tasks, threads);
+    assertThat(IntStream.range(0, tasks).filter(task -> done.get(task) != 1).count()).isEqualTo(0);
+  }
+
+  @Test
+  void anErrorInAWorkerReachesTheCallerAndSparesThePool() {
+    assumeTrue(Workers.available() > 1, "one core has no pool");
+    Error failure = new OutOfMemoryError("in a worker");
+    Runnable failing =
+        () -> {
+          throw failure;
+        };
+    assertThat(assertThrows(Error.class, () -> runOnAWorker(failing))).isSameInstanceAs(failure);
+    Thread[] next = new Thread[1];
+    runOnAWorker(() -> next[0] = Thread.currentThread());
+    assertThat(next[0].getName()).startsWith("einsum4j-");
+  }
+
+  @Test
+  void idleWorkersPark() throws InterruptedException {
+    assumeTrue(Workers.available() > 1, "one core has no pool");
+    Thread[] worker = new Thread[1];
+    runOnAWorker(() -> worker[0] = Thread.currentThread());
+    while (worker[0].getState() == Thread.State.RUNNABLE) {
+      Thread.sleep(1);
+    }
+    assertThat(worker[0].getState()).isEqualTo(Thread.State.TIMED_WAITING);
+    assertThat(worker[0].isDaemon()).isTrue();
+  }
+
+  @Test
+  void scratchDoesNotPileUpInThreadsAndTheJvmExits() throws Exception {
+    assertThat(Programs.java("-Xmx48m", ManyCallers.class)).contains("300 callers");
+  }
+
+  /** Holds the caller until a thread of the pool has started on the action. */
+  private static void runOnAWorker(Runnable action) {
+    Thread caller = Thread.currentThread();
+    CountDownLatch started = new CountDownLatch(1);
+    new Job() {
+      @Override
+      void work() {
+        if (!Thread.currentThread().equals(caller)) {
+          started.countDown();
+          action.run();
+        }
+        while (started.getCount() > 0) {
+          Thread.onSpinWait();
+        }
+      }
+    }.run(2, 2);
+  }
+
+  /** Threads that stay alive after a product each, whose buffers together would fill the heap. */
+  public static final class ManyCallers {
+    public static void main(String[] arguments) throws InterruptedException {
+      Space product = Steps.matrixProduct(ElementType.DOUBLE, Semiring.SUM_PRODUCT, 8, 256, 256);
+      CountDownLatch end = new CountDownLatch(1);
+      BlockingQueue<Boolean> tiled = new LinkedBlockingQueue<>();
+      int callers = 0;
+      do {
+        Thread thread =
+            new Thread(
+                new FutureTask<>(
+                    () -> {
+                      try {
+                        tiled.add(Product.tryMultiply(product, 2));
+                      } catch (OutOfMemoryError e) {
+                        tiled.add(false);
+                      }
+                      return end.await(1, TimeUnit.MINUTES);
+                    }));
+        thread.start();
+      } while (tiled.take() && ++callers < 300);
+      end.countDown();
+      System.out.println(callers + " callers");
+    }
+  }
+}
