@@ -51,7 +51,7 @@ public final class Workers {
   }
 
   @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on the yield.
- private static void pause(long waitedNanos) {
+  private static void pause(long waitedNanos) {
     if (waitedNanos < SPIN_NANOS) {
       Thread.onSpinWait();
     } else {

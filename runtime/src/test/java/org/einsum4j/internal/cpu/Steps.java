@@ -1,5 +1,14 @@
 package org.einsum4j.internal.cpu;
 
+import static org.einsum4j.internal.memory.ElementType.BYTE;
+import static org.einsum4j.internal.memory.ElementType.COMPLEX_DOUBLE;
+import static org.einsum4j.internal.memory.ElementType.COMPLEX_FLOAT;
+import static org.einsum4j.internal.memory.ElementType.DOUBLE;
+import static org.einsum4j.internal.memory.ElementType.FLOAT;
+import static org.einsum4j.internal.memory.ElementType.INT;
+import static org.einsum4j.internal.memory.ElementType.LONG;
+import static org.einsum4j.internal.memory.ElementType.SHORT;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -88,7 +97,7 @@ final class Steps {
   }
 
   Space move() {
-    ElementType type = ElementType.values()[random.nextInt(ElementType.values().length)];
+    ElementType type = oneOf(ElementType.values());
     List<Integer> kinds = new ArrayList<>();
     for (int n = random.nextInt(5); n >= 0; n--) {
       kinds.add(random.nextInt(12) == 0 ? RESULT : FIRST | RESULT);
@@ -104,14 +113,17 @@ final class Steps {
   }
 
   private ElementType arithmeticType() {
-    return ElementType.values()[2 + random.nextInt(6)];
+    return oneOf(INT, LONG, FLOAT, DOUBLE, COMPLEX_FLOAT, COMPLEX_DOUBLE);
+  }
+
+  @SafeVarargs
+  private <T> T oneOf(T... choices) {
+    return choices[random.nextInt(choices.length)];
   }
 
   private Semiring semiringOf(ElementType type) {
-    boolean floating = type == ElementType.FLOAT || type == ElementType.DOUBLE;
-    return floating && random.nextBoolean()
-        ? Semiring.values()[random.nextInt(Semiring.values().length)]
-        : Semiring.SUM_PRODUCT;
+    boolean floating = type == FLOAT || type == DOUBLE;
+    return floating && random.nextBoolean() ? oneOf(Semiring.values()) : Semiring.SUM_PRODUCT;
   }
 
   private Space step(
@@ -160,7 +172,7 @@ final class Steps {
     if (random.nextInt(5) > 0 || type.bytes() < 4) {
       return type;
     }
-    return type.isComplex() ? ElementType.FLOAT : ElementType.values()[random.nextInt(2)];
+    return type.isComplex() ? FLOAT : oneOf(BYTE, SHORT);
   }
 
   private Operand perhapsConjugated(Operand operand) {

@@ -80,7 +80,12 @@ class StepsTest {
     Object array = type.newArray(n * n);
     for (int i = 0; i < n * n; i++) {
       int shift = semiring == Semiring.MAX_PRODUCT ? 0 : i / n % 3 * 20;
-      Reference.set(array, i, i == at ? value : i * 7 % 13 - shift);
+      Reference.set(array, i, i * 7 % 13 - shift);
+    }
+    if (array instanceof float[] floats) {
+      floats[at] = (float) value;
+    } else {
+      ((double[]) array)[at] = value;
     }
     return new Operand(type, array, 0, false, false);
   }

@@ -21,7 +21,6 @@ import org.einsum4j.internal.memory.ElementType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-@Timeout(60)
 class WorkersTest {
   @Property(seed = "1", tries = 200)
   void eachTaskIsDoneOnce(
@@ -40,6 +39,7 @@ class WorkersTest {
   }
 
   @Test
+  @Timeout(60)
   void anErrorInAWorkerReachesTheCallerAndSparesThePool() {
     assumeTrue(Workers.available() > 1, "one core has no pool");
     Error failure = new OutOfMemoryError("in a worker");
@@ -54,6 +54,7 @@ class WorkersTest {
   }
 
   @Test
+  @Timeout(60)
   void idleWorkersPark() throws InterruptedException {
     assumeTrue(Workers.available() > 1, "one core has no pool");
     Thread[] worker = new Thread[1];
@@ -66,6 +67,7 @@ class WorkersTest {
   }
 
   @Test
+  @Timeout(60)
   void scratchDoesNotPileUpInThreadsAndTheJvmExits() throws Exception {
     assertThat(Programs.java("-Xmx48m", ManyCallers.class)).contains("300 callers");
   }

@@ -49,7 +49,7 @@ final class $Algebra$Tiles extends Tiles {
   private void sumRows(int row, int length) {
     $type$[] left = ($type$[]) a;
     // #for s < 4
-    int at$s$ = (aAt + aRows[row + $s$ / $parts$]) * $parts$ + $s$ % $parts$;
+    int at$s$ = startInA(row, $s$);
     Arrays.fill(sums[$s$], 0, length, $zero$);
     // #end
     int k = 0;
@@ -61,6 +61,10 @@ final class $Algebra$Tiles extends Tiles {
       addOne(left[at$s$ + k * $parts$], panel[k], sums[$s$], length);
       // #end
     }
+  }
+
+  private int startInA(int row, int sum) {
+    return (aAt + aRows[row + sum / $parts$]) * $parts$ + sum % $parts$;
   }
 
   private void addTwo($type$[] left, int at0, int at1, int at2, int at3, int k, int length) {

@@ -24,7 +24,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
   }
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
-  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
+  // #let exact = Exact$Part$.CLASS.cast(@1)
   // #if fused
   // #let plusTimes = @2.fma(@3, @1)
   // #else

@@ -21,7 +21,7 @@ class $Algebra$SimdRows extends $Algebra$Rows {
   final $type$[] lanes = new $type$[4 * VECTOR];
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
-  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
+  // #let exact = Exact$Part$.CLASS.cast(@1)
   // #let times = $vectorMultiply$(@1, @2)
   // #if fused
   // #let plusTimes = @2.fma(@3, @1)

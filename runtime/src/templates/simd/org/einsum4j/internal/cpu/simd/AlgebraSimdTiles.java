@@ -20,7 +20,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
 
   private static final WarmUp WARM_UP = new WarmUp();
 
-  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
+  // #let exact = Exact$Part$.CLASS.cast(@1)
   private $Algebra$SimdTiles() {
     super(LANES, $parts$, $effort$, WARM_UP, $Algebra$SimdRows.create());
   }

@@ -27,8 +27,8 @@ final class $Algebra$SimdTiles extends RegisterTiles {
 
   // #let bounds = $Bits$Vector.fromArray($Bits$Vector.SPECIES_PREFERRED, bounds, @1)
   // #let allBits = $Bits$Vector.broadcast($Bits$Vector.SPECIES_PREFERRED, @1)
-  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
-  // #let exactBits = Exact.Of$Bits$.CLASS.cast(@1)
+  // #let exact = Exact$Part$.CLASS.cast(@1)
+  // #let exactBits = Exact$Bits$.CLASS.cast(@1)
   // #if bits=int
   // #let BoxedBits = Integer
   // #else

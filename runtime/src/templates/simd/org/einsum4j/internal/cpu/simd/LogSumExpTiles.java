@@ -61,13 +61,13 @@ final class $Algebra$SimdTiles extends Tiles {
               .add(left[leftAt + k])
               .max(shift);
     }
-    shift = Exact.Of$Part$.CLASS.cast(shift).min($Part$.MAX_VALUE);
+    shift = Exact$Part$.CLASS.cast(shift).min($Part$.MAX_VALUE);
     $Part$Vector sum = $Part$Vector.zero(SPECIES);
     for (int k = 0; k < depth; k++) {
       $Part$Vector term =
           $Part$Vector.fromArray(SPECIES, right, rightAt + k * step).add(left[leftAt + k]);
       sum = term.sub(shift).lanewise(VectorOperators.EXP).add(sum);
     }
-    Exact.Of$Part$.CLASS.cast(sum).lanewise(VectorOperators.LOG).add(shift).intoArray(sums, column);
+    Exact$Part$.CLASS.cast(sum).lanewise(VectorOperators.LOG).add(shift).intoArray(sums, column);
   }
 }

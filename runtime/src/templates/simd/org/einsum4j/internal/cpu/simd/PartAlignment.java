@@ -45,7 +45,7 @@ final class $Part$Alignment {
   }
 
   // #let load = $Part$Vector.fromArray(SPECIES, scratch, at + i + @1 * VECTOR)
-  // #let exact = Exact.Of$Part$.CLASS.cast(@1)
+  // #let exact = Exact$Part$.CLASS.cast(@1)
   private static void read($type$[] scratch, int at) {
     // #for s < 4
     $Part$Vector sum$s$ = $Part$Vector.zero(SPECIES);

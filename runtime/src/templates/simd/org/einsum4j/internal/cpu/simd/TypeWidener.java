@@ -25,11 +25,11 @@ final class $Type$Widener {
     for (int next = 0; next < n; next += LANES) {
       int i = Math.min(next, n - LANES);
       IntVector wide =
-          Exact.OfInt.CLASS
+          ExactInt.CLASS
               .cast($Part$Vector.fromArray(NARROW, from, fromAt + i).castShape(INTS, 0))
               .and(mask);
       // #if Tofloating
-      Exact.OfFloat.CLASS.cast(wide.convert(VectorOperators.I2F, 0)).intoArray(to, toAt + i);
+      ExactFloat.CLASS.cast(wide.convert(VectorOperators.I2F, 0)).intoArray(to, toAt + i);
       // #else
       wide.intoArray(to, toAt + i);
       // #end
