@@ -37,6 +37,6 @@ public final class OtherProcessor extends AbstractProcessor {
         throw new UncheckedIOException(failure);
       }
     }
-    return true;
+    return false;
   }
 }

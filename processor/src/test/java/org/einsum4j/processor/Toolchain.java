@@ -22,13 +22,13 @@ import javax.tools.ToolProvider;
 import org.eclipse.jdt.internal.compiler.tool.EclipseCompiler;
 
 /** A compiler that runs the processor on source files among the test resources. */
+@SuppressWarnings("ImmutableEnumChecker") // The list and the supplier never change.
 enum Toolchain {
   JAVAC(ToolProvider::getSystemJavaCompiler, "-Xlint:all,-processing", "-Xmaxerrs", "1000"),
   ECJ(EclipseCompiler::new, "-17", "-warn:-unusedPrivate", "-maxProblems", "1000");
 
   private final Supplier<JavaCompiler> compiler;
 
-  @SuppressWarnings("ImmutableEnumChecker") // Made by List.of.
   private final List<String> options;
 
   Toolchain(Supplier<JavaCompiler> compiler, String... options) {

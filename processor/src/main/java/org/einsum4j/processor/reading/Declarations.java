@@ -1,5 +1,7 @@
 package org.einsum4j.processor.reading;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.stream.Stream;
 import javax.lang.model.element.Element;
@@ -33,6 +35,10 @@ final class Declarations {
     return type.getEnclosingElement() instanceof TypeElement outer
         ? Stream.concat(nesting(outer), Stream.of(type))
         : Stream.of(type);
+  }
+
+  static TypeElement owner(ExecutableElement method) {
+    return (TypeElement) requireNonNull(method.getEnclosingElement());
   }
 
   static boolean isPrivate(Element element) {

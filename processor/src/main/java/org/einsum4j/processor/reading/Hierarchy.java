@@ -106,8 +106,8 @@ final class Hierarchy {
   /** A method yields to one in a subtype, and an interface's to the body that a class inherits. */
   private boolean supersedes(
       ExecutableElement other, ExecutableElement method, List<ExecutableElement> same) {
-    Element owner = method.getEnclosingElement();
-    Element otherOwner = other.getEnclosingElement();
+    Element owner = Declarations.owner(method);
+    Element otherOwner = Declarations.owner(other);
     if (!owner.equals(otherOwner)
         && types.isSubtype(types.erasure(otherOwner.asType()), types.erasure(owner.asType()))) {
       return true;
@@ -134,13 +134,13 @@ final class Hierarchy {
 
   private ExecutableType asMember(ExecutableElement method) {
     return (ExecutableType)
-        (method.getEnclosingElement().equals(subject)
+        (Declarations.owner(method).equals(subject)
             ? method.asType()
             : types.asMemberOf((DeclaredType) subject.asType(), method));
   }
 
   private static boolean inInterface(ExecutableElement method) {
-    return method.getEnclosingElement().getKind().isInterface();
+    return Declarations.owner(method).getKind().isInterface();
   }
 
   private static boolean has(Element element, Modifier modifier) {

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.element.ExecutableElement;
-import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 import org.einsum4j.Einsum;
 import org.einsum4j.Gradient;
@@ -84,8 +83,7 @@ final class KernelReader {
         report.error(
             member.element(),
             "%s declares '%s' too, with other annotations. Declare it again here, with the right ones."
-                .formatted(
-                    ((TypeElement) rival.getEnclosingElement()).getQualifiedName(), member.name()));
+                .formatted(Declarations.owner(rival).getQualifiedName(), member.name()));
       }
     }
   }

@@ -1,5 +1,7 @@
 package org.einsum4j.processor.reading;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.element.Element;
@@ -38,7 +40,7 @@ final class Report {
     Element owner = member;
     while (!(owner instanceof TypeElement)) {
       member = owner;
-      owner = owner.getEnclosingElement();
+      owner = requireNonNull(owner.getEnclosingElement());
     }
     String origin = ((TypeElement) owner).getQualifiedName() + "." + member.getSimpleName();
     String identity = origin + member + place.element().getSimpleName() + message;

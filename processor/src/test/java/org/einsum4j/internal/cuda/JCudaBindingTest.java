@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
     disabledReason = "the tests have JCuda's natives for x86-64 Linux only")
 class JCudaBindingTest {
   @TempDir static Path libraries;
-  private static IOException noGcc;
+  private static String noGcc;
 
   @BeforeAll
   static void buildTheStandIn() throws Exception {
@@ -42,7 +42,7 @@ class JCudaBindingTest {
     try {
       assertThat(gcc.directory(libraries.toFile()).inheritIO().start().waitFor()).isEqualTo(0);
     } catch (IOException missing) {
-      noGcc = missing;
+      noGcc = missing.getMessage();
     }
   }
 

@@ -65,7 +65,7 @@ public final class Block {
 
   private Loop loop(int slot) {
     Loop loop = slot < slots.length ? slots[slot] : null;
-    return loop == null ? Statement.NO_LOOP : loop;
+    return loop == null ? Loop.NONE : loop;
   }
 
   /** Takes the block's loops, of which the first is the row. */

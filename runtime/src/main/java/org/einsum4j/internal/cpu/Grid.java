@@ -34,11 +34,6 @@ final class Grid {
     return boxes;
   }
 
-  /** Whether some box spans more than one index of the loop. */
-  boolean spans(int loop) {
-    return pieces[loop] < loops[loop].extent();
-  }
-
   /** A bound on the loop's extent in any box. */
   int longest(int loop) {
     int extent = loops[loop].extent();

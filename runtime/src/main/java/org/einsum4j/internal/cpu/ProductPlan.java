@@ -11,7 +11,7 @@ import org.einsum4j.internal.loops.Loop;
  * it alone never depends on the number of threads.
  */
 final class ProductPlan {
-  /** Half of a usual level 2 cache. */
+
   private static final int B_BYTES = Buffer.CACHE_BYTES / 2;
 
   /** Where A is packed anew for each block of B, those had better be few. */
@@ -20,7 +20,9 @@ final class ProductPlan {
   /** The size of a block of A or of sums. */
   private static final int SMALL_BYTES = 128 << 10;
 
+  /** Rows of A up to this long count as short. */
   private static final int SHALLOW_BYTES = 1024;
+
   private static final int MOST_COLUMNS = 2048;
   private static final int MOST_ROWS = 192;
 

@@ -23,7 +23,6 @@ final class SmallProducts extends Job {
   private static final int LEAST_TERMS = 27;
 
   private static final int NARROW_PRODUCTS_PER_TASK = 256;
-  private static final Loop SINGLE = new Loop(0, 1, 0, 0, 0);
 
   private final Matrices matrices;
   private final Kernels kernels;
@@ -35,7 +34,7 @@ final class SmallProducts extends Job {
   private SmallProducts(Matrices matrices, Kernels kernels) {
     this.matrices = matrices;
     this.kernels = kernels;
-    batch = matrices.batch().isEmpty() ? SINGLE : matrices.batch().get(0);
+    batch = matrices.batch().isEmpty() ? Loop.NONE : matrices.batch().get(0);
     rows = matrices.rows().get(0);
     columns = matrices.columns().get(0);
     depth = matrices.depth().get(0);

@@ -5,7 +5,6 @@ import org.einsum4j.internal.loops.Loop;
 
 /** The innermost statement of a nest: the row operation that suits a block's strides. */
 final class Statement {
-  static final Loop NO_LOOP = new Loop(0, 1, 0, 0, 0);
 
   /** What a row does. In an operation with one contiguous operand, that one comes first. */
   private enum Kind {
@@ -26,8 +25,8 @@ final class Statement {
   private final boolean overwrites;
 
   private Kind kind = Kind.STRIDED;
-  private Loop row = NO_LOOP;
-  private Loop lines = NO_LOOP;
+  private Loop row = Loop.NONE;
+  private Loop lines = Loop.NONE;
 
   /** Whether the operands change places, which {@link #lines} has done already. */
   private boolean exchanged;
@@ -48,13 +47,13 @@ final class Statement {
    * @return the index of that other loop, or 0
    */
   int take(Loop[] loops) {
-    row = loops.length == 0 ? NO_LOOP : loops[0];
+    row = loops.length == 0 ? Loop.NONE : loops[0];
     kind = kindOfRow();
     int chosen = 0;
     for (int n = loops.length - 1; n > 0; n--) {
       chosen = suitsAsLines(loops[n]) ? n : chosen;
     }
-    lines = chosen == 0 ? NO_LOOP : loops[chosen];
+    lines = chosen == 0 ? Loop.NONE : loops[chosen];
     exchanged = kind == Kind.DOT ? lines.first() == 0 : kind != Kind.STRIDED && row.first() == 0;
     if (exchanged) {
       lines = lines.exchanged();

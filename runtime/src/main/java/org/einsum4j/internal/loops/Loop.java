@@ -12,6 +12,9 @@ package org.einsum4j.internal.loops;
  */
 public record Loop(int slot, int extent, int first, int second, int result) {
 
+  /** Stands in for an absent loop. */
+  public static final Loop NONE = new Loop(0, 1, 0, 0, 0);
+
   public boolean isSummed() {
     return result == 0;
   }

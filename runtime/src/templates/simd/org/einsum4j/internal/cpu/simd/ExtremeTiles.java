@@ -27,7 +27,6 @@ final class $Algebra$SimdTiles extends RegisterTiles {
 
   // #let bounds = $Bits$Vector.fromArray($Bits$Vector.SPECIES_PREFERRED, bounds, @1)
   // #let allBits = $Bits$Vector.broadcast($Bits$Vector.SPECIES_PREFERRED, @1)
-  // #let exact = Exact$Part$.CLASS.cast(@1)
   // #let exactBits = Exact$Bits$.CLASS.cast(@1)
   // #if bits=int
   // #let BoxedBits = Integer
@@ -78,12 +77,20 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   private void multiplyByRows() {
     for (int p = 0; p < panels; p++) {
       Loop terms = new Loop(0, depth, bSteps[p], 1, 0);
+      int width = widths[p];
       for (int r = 0; r < rows; r++) {
-        int at = cAt + cPanels[p] + cRows[r];
-        if (!accumulate) {
-          arithmetic.clear(c, at, widths[p]);
+        arithmetic.clear(row, 0, width);
+        arithmetic.scaleAddLines(b, bAt + bPanels[p], a, aAt + aRows[r], row, 0, width, terms);
+        // Like a tile, this gives no negative zero: which of the two runs depends on the threads.
+        for (int n = 0; n < width; n++) {
+          row[n] += 0;
         }
-        arithmetic.scaleAddLines(b, bAt + bPanels[p], a, aAt + aRows[r], c, at, widths[p], terms);
+        int at = cAt + cPanels[p] + cRows[r];
+        if (accumulate) {
+          arithmetic.add(row, 0, c, at, width);
+        } else {
+          System.arraycopy(row, 0, c, at, width);
+        }
       }
     }
   }
@@ -110,7 +117,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
       // #if SEMIRING=MIN_PLUS
       $Part$Vector.zero(SPECIES).sub(largest).intoArray(result, at);
       // #else
-      $exact$(largest).intoArray(result, at);
+      $Part$Vector.zero(SPECIES).add(largest).intoArray(result, at);
       // #end
     }
   }
