@@ -33,6 +33,7 @@ enum Jdk {
     return Path.of(home);
   }
 
+  @SuppressWarnings("JdkObsolete") // Two threads append.
   String maven(Path project, String... arguments) throws MavenInvocationException {
     StringBuffer output = new StringBuffer();
     InvocationRequest request =
