@@ -11,18 +11,19 @@ final class $Algebra$Tiles extends Tiles {
   /** Rows of sums updated in one pass. A complex row of A takes two: one for each of its parts. */
   private static final int SUMS = 4;
 
-  private static final int WIDEST = 512;
+  private static final int WIDEST_BYTES = 2048;
 
   private $type$[][] panel = {};
   private $type$[][] sums = {{}};
 
   $Algebra$Tiles() {
-    super(1, WIDEST / $parts$, 128, $effort$);
+    super(1, WIDEST_BYTES / $Boxed$.BYTES / $parts$, 256, $effort$);
   }
 
   @Override
   public double cycles(int width) {
-    return effort * (6 + 0.12 * width * $parts$);
+    // The ends of a vectorised loop run scalar, which costs short rows dearly.
+    return effort * (20 + 0.12 * width * $parts$);
   }
 
   @Override

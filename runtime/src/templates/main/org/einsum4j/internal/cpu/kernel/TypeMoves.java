@@ -22,7 +22,7 @@ public class $Type$Moves implements Moves {
   @SuppressWarnings("this-escape")
   protected $Type$Moves(int lanes) {
     shortestRow = lanes == 1 ? LONG_ROW : Math.min(lanes, LONG_ROW);
-    transposer = new $Type$Transposer(this, lanes);
+    transposer = new $Type$Transposer(this, lanes == 1 ? LONG_ROW : lanes);
   }
 
   @Override
