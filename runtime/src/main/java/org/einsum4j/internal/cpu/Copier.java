@@ -17,6 +17,9 @@ public final class Copier extends Job {
 
   private static final int LONG_ROW_BYTES = 512;
 
+  /** The hardware follows this many streams by itself. */
+  private static final int FEW_STREAMS = 4;
+
   private final Space space;
   private final Grid grid;
 
@@ -74,7 +77,7 @@ public final class Copier extends Job {
           mover.axis(box.extents[n], box.loops[n].first(), box.loops[n].result());
         }
       }
-      if (prefetches && run == 1) {
+      if (prefetches && run == 1 && !target.spansAtMost(FEW_STREAMS)) {
         target.fetch(box.result);
       }
       if (prefetches && run < LONG_ROW_BYTES / space.type().bytes()) {

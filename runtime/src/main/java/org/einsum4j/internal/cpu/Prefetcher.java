@@ -39,8 +39,9 @@ final class Prefetcher {
     merge();
   }
 
-  boolean isOneSpan() {
-    return rank == 2 && extents[1] == 1;
+  /** Whether the box is at most that many stretches of memory. */
+  boolean spansAtMost(int spans) {
+    return rank == 2 && extents[1] <= spans;
   }
 
   private void insert(int extent, int stride) {

@@ -15,7 +15,7 @@ final class ProductPlan {
   private static final int B_BYTES = Buffer.CACHE_BYTES / 2;
 
   /** Where A is packed anew for each block of B, those had better be few. */
-  private static final int WIDE_B_BYTES = 800 << 10;
+  private static final int WIDE_B_BYTES = Buffer.CACHE_BYTES;
 
   /** The size of a block of A or of sums. */
   private static final int SMALL_BYTES = 128 << 10;
@@ -108,8 +108,8 @@ final class ProductPlan {
     if (Matrices.count(matrices.rows()) <= 48 && layout.lead().second() == 1) {
       // B streams from memory, which is quickest along long rows.
       deepest = Matrices.count(matrices.columns()) > 512 ? 64 : deepest;
-    } else if (layout.packsA() && layout.contiguousDepth() < deepest) {
-      // A shallower block of B is a wider one, so A is transposed less often.
+    } else if (layout.packsA()) {
+      // A shallower block of B is a wider one, so A is packed less often.
       deepest = deepest * 3 / 4;
     }
     if (layout.packsA()) {

@@ -118,10 +118,10 @@ final class ProductWorker implements AutoCloseable {
       }
     }
     a.fetch(aAt + rows.first);
-    if (aAhead != null && aAhead.isOneSpan()) {
+    if (aAhead != null && aAhead.spansAtMost(1)) {
       aAhead.fetch(aAt + rows.first);
     }
-    if (cAhead != null && cAhead.isOneSpan()) {
+    if (cAhead != null && cAhead.spansAtMost(1)) {
       cAhead.fetch(cAt + rows.result);
     }
     if (delivery == null) {

@@ -21,6 +21,9 @@ abstract class RegisterTiles extends Tiles {
   /** In taller blocks a few wasted rows cost less than compiling the short tiles would. */
   private static final int FEW_ROWS = 64;
 
+  /** Each further pass over C costs more than a narrower block of B does. */
+  private static final int DEEPEST = 1536;
+
   private final WarmUp warmUp;
   private final int laneBits;
   private final int tallRows;
@@ -38,11 +41,7 @@ abstract class RegisterTiles extends Tiles {
   private @Nullable Object sums;
 
   RegisterTiles(int lanes, int registerRows, double effort, WarmUp warmUp, Rows arithmetic) {
-    super(
-        lanes,
-        VECTORS * lanes,
-        lanes * Float.BYTES == SimdKernels.VECTOR_BYTES ? 1024 : 768,
-        effort);
+    super(lanes, VECTORS * lanes, DEEPEST, effort);
     this.warmUp = warmUp;
     this.arithmetic = arithmetic;
     laneBits = Integer.numberOfTrailingZeros(lanes);
