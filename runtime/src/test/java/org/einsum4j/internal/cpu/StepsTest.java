@@ -3,6 +3,7 @@ package org.einsum4j.internal.cpu;
 import static com.google.common.truth.Truth.assertThat;
 
 import java.util.List;
+import java.util.Random;
 import java.util.stream.LongStream;
 import org.einsum4j.Programs;
 import org.einsum4j.Semiring;
@@ -40,6 +41,26 @@ class StepsTest {
                 .count())
         .isEqualTo(1);
     assertThat(Integer.parseInt(lines.get(lines.size() - 1))).isAtLeast(50);
+  }
+
+  /** A and C are too large for the cache, so their blocks are fetched ahead. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, -1})
+  void tallProductsInEitherDirection(int direction) {
+    int rows = 9000;
+    int n = 17;
+    int start = direction > 0 ? 0 : (rows - 1) * n;
+    double[] values = new Random(1).ints((long) rows * n, -3, 4).asDoubleStream().toArray();
+    List<Loop> loops =
+        List.of(
+            new Loop(0, rows, direction * n, 0, direction * n),
+            new Loop(1, n, 0, 1, 1),
+            new Loop(2, n, 1, n, 0));
+    Operand a = new Operand(ElementType.DOUBLE, values, start, false, false);
+    Operand b = new Operand(ElementType.DOUBLE, values, 5, false, false);
+    Operand c = new Operand(ElementType.DOUBLE, new double[rows * n], start, false, false);
+    Space space = new Space(Semiring.SUM_PRODUCT, loops, a, b, c, null, false);
+    assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
   }
 
   /** Tiles compare bits, in which order a NaN can lose, and negative numbers run backwards. */

@@ -5,6 +5,7 @@ import jdk.incubator.vector.$Part$Vector;
 import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.$Type$Moves;
 import org.einsum4j.internal.cpu.kernel.Moves;
+import org.einsum4j.internal.loops.Operand;
 
 /** Copies into $Type$ elements, with short rows as vectors. */
 final class $Type$SimdMoves extends $Type$Moves {
@@ -67,7 +68,7 @@ final class $Type$SimdMoves extends $Type$Moves {
   // #if Type=Int or Type=Float
   @Override
   public void convertRow(
-      org.einsum4j.internal.loops.Operand kind,
+      Operand kind,
       Object from,
       int fromAt,
       int fromStep,
