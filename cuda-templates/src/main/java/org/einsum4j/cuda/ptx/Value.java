@@ -73,10 +73,6 @@ public record Value(Code code, Type type, String text) {
     return shiftedRight(constant(Integer.numberOfTrailingZeros(powerOfTwo)));
   }
 
-  public Value modulo(Value divisor) {
-    return unsigned("rem", divisor);
-  }
-
   public Value modulo(int powerOfTwo) {
     return and(constant(powerOfTwo - 1));
   }

@@ -8,6 +8,7 @@ import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.RowTable;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;
+import org.einsum4j.internal.views.GpuStorage;
 import org.einsum4j.internal.views.Layouts;
 import org.einsum4j.internal.views.Shapes;
 
@@ -49,7 +50,7 @@ record Destination(View view, Object holder) {
       View view =
           location == Copies.HEAP
               ? Layouts.zeros(type, shape)
-              : GpuSite.allocate(type, shape, location);
+              : GpuStorage.allocate(type, shape, location);
       return new Destination(view, Access.tensor(view));
     }
     if (rank <= 1) {

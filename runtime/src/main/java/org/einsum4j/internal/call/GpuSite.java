@@ -11,8 +11,7 @@ import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;
-import org.einsum4j.internal.views.Layouts;
-import org.einsum4j.internal.views.Shapes;
+import org.einsum4j.internal.views.GpuStorage;
 
 /** One GPU and its memory. A call that stays on the heap never loads this class. */
 final class GpuSite implements Site {
@@ -26,15 +25,6 @@ final class GpuSite implements Site {
 
   static Site of(int ordinal) {
     return new GpuSite(Gpu.of(ordinal));
-  }
-
-  /** Uninitialised memory for a result, which outlives the call. */
-  static View allocate(ElementType type, int[] shape, int ordinal) {
-    return Layouts.dense(type, Gpu.of(ordinal).allocate(Shapes.size(shape) * type.bytes()), shape);
-  }
-
-  static void free(View view) {
-    memory(view).close();
   }
 
   /** Throws if the view's memory was closed. */
@@ -69,7 +59,7 @@ final class GpuSite implements Site {
 
   @Override
   public void release(View scratch) {
-    free(scratch);
+    GpuStorage.free(scratch);
   }
 
   @Override

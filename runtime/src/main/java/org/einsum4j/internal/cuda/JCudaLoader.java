@@ -57,8 +57,7 @@ final class JCudaLoader {
     } finally {
       System.setProperty(TEMPORARY_DIRECTORY, shared);
       // Another thread may have put a file of its own there meanwhile, and Windows refuses to
-      // delete
-      // a library that is loaded. The directory then stays, which does no harm.
+      // delete a library that is loaded. The directory then stays, which does no harm.
       File[] unpacked = directory.listFiles((parent, name) -> name.contains("JCuda"));
       for (int n = 0; unpacked != null && n < unpacked.length; n++) {
         unpacked[n].delete();

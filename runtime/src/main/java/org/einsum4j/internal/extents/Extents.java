@@ -1,6 +1,7 @@
 package org.einsum4j.internal.extents;
 
 import org.einsum4j.ShapeException;
+import org.einsum4j.internal.notation.Notation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +13,7 @@ public final class Extents {
   public static final int UNKNOWN = -1;
 
   /** The most axes that an operand or a result may have. */
-  public static final int MAX_RANK = 64;
+  public static final int MAX_RANK = Notation.MAX_RANK;
 
   private final Signature signature;
   private final int[] extents;

@@ -21,7 +21,7 @@ public final class Signatures {
   }
 
   /** Axes as {@link Subscript} lists them, with each label numbered by its place in a list. */
-  public static int[] terms(List<Axis> axes, List<String> labels) {
+  private static int[] terms(List<Axis> axes, List<String> labels) {
     IntStream.Builder terms = IntStream.builder();
     for (Axis axis : axes) {
       if (axis.isEllipsis()) {

@@ -55,7 +55,8 @@ public final class GpuStorage {
     Transfers.copy(from, to);
   }
 
-  private static View allocate(ElementType type, int[] shape, int ordinal) {
+  /** Uninitialised memory, which its tensor frees. */
+  public static View allocate(ElementType type, int[] shape, int ordinal) {
     long bytes = (long) Shapes.storedSize(type, shape) * type.bytes();
     return Layouts.dense(type, Gpu.of(ordinal).allocate(bytes), shape);
   }

@@ -3,10 +3,11 @@ package org.einsum4j.internal.views;
 import java.util.Arrays;
 import org.einsum4j.ShapeException;
 import org.einsum4j.internal.memory.ElementType;
+import org.einsum4j.internal.notation.Notation;
 
 /** Checks and arithmetic on shapes. Nothing here overflows. */
 public final class Shapes {
-  public static final int MAX_RANK = 64;
+  public static final int MAX_RANK = Notation.MAX_RANK;
 
   private Shapes() {}
 

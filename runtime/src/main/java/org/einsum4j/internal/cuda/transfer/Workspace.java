@@ -20,10 +20,6 @@ public final class Workspace implements AutoCloseable {
     this.gpu = gpu;
   }
 
-  public Gpu gpu() {
-    return gpu;
-  }
-
   /**
    * Keeps a view's memory until this is closed, if it is on a GPU.
    *
