@@ -70,8 +70,10 @@ public final class Copier extends Job {
     Grid.Box box = grid.cursor();
     for (Claim claim = new Claim(); claim.nextTask(); ) {
       if (box.moveTo(claim.task)) {
-        source.reshape(Side.FIRST, box);
-        target.reshape(Side.RESULT, box);
+        if (prefetches) {
+          source.reshape(Side.FIRST, box);
+          target.reshape(Side.RESULT, box);
+        }
         mover.clear();
         for (int n = 0; n < rank; n++) {
           mover.axis(box.extents[n], box.loops[n].first(), box.loops[n].result());

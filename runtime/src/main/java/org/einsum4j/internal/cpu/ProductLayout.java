@@ -98,8 +98,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     double passes = Math.ceil(k / tiles.deepest);
     double cycles = tileCycles(tiles, m, n, k, passes);
     if (columns != Columns.IN_PLACE) {
-      int run = lead.extent();
-      cycles += MOVE_CALL_CYCLES + k * n * moving(Side.SECOND, lead.second(), run, tiles);
+      cycles += MOVE_CALL_CYCLES + k * n * moving(Side.SECOND, lead.second(), lead.extent(), tiles);
     }
     if (packsA()) {
       Loop inner = Side.innermostFirst(matrices.depth(), Side.FIRST)[0];

@@ -56,7 +56,7 @@ enum Side {
     return sorted;
   }
 
-  @SuppressWarnings("ReferenceEquality") // A record's first equals would take 40 ms to link.
+  @SuppressWarnings("ReferenceEquality") // A record's first equals is slow to link.
   static void moveToFront(Loop[] loops, Loop chosen) {
     int index = 0;
     while (loops[index] != chosen) {

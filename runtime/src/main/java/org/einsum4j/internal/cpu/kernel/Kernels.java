@@ -14,7 +14,7 @@ public interface Kernels {
 
   /** The family for a step of that many terms. */
   static Kernels forWork(double terms) {
-    return terms < SIMD_TERMS ? PlainKernels.INSTANCE : Hardware.BEST_KERNELS;
+    return terms < SIMD_TERMS ? plain() : Hardware.BEST_KERNELS;
   }
 
   static IllegalArgumentException noArithmetic(ElementType type, Semiring semiring) {

@@ -3,7 +3,6 @@ package org.einsum4j.internal.cpu.simd;
 
 import jdk.incubator.vector.$Part$Vector;
 import jdk.incubator.vector.VectorSpecies;
-import org.einsum4j.internal.cpu.kernel.Tiles;
 
 /**
  * Register tiles of $Type$ elements, for ordinary sums of products.
@@ -25,13 +24,13 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     super(LANES, $parts$, $effort$, WARM_UP, $Algebra$SimdRows.create());
   }
 
-  static Tiles create() {
+  static RegisterTiles create() {
     return new $Algebra$SimdTiles();
   }
 
   @Override
   RegisterTiles another() {
-    return new $Algebra$SimdTiles();
+    return create();
   }
 
   @Override
@@ -54,7 +53,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   // #each widths
   private void $height$$vectors$(int row, int panel) {
     if (depth == 0) {
-      return;
+      return; // Only in the empty calls of WarmUp.
     }
     $type$[] left = ($type$[]) a;
     $type$[] right = ($type$[]) b;

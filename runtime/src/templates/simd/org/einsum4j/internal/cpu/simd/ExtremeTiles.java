@@ -126,7 +126,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
   // #each widths
   private void $height$$vectors$(int firstRow, int panel) {
     if (depth == 0) {
-      return;
+      return; // Only in the empty calls of WarmUp.
     }
     $type$[] left = ($type$[]) a;
     $type$[] right = ($type$[]) b;
