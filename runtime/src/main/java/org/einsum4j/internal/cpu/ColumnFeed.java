@@ -5,6 +5,7 @@ import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Operand;
+import org.jspecify.annotations.Nullable;
 
 /** Gives one thread's tiles a block of B as panels, and tells them where those lie in C. */
 final class ColumnFeed {
@@ -19,10 +20,12 @@ final class ColumnFeed {
 
   private final int[] cRuns;
 
+  private final @Nullable Prefetcher ahead;
+
   private Panels panels;
   private int depthLength;
   private boolean holdsBlock;
-  private int packedFrom;
+  private int heldFrom;
 
   ColumnFeed(ProductPlan plan, Tiles tiles, Moves moves, Buffer buffer) {
     this.plan = plan;
@@ -30,8 +33,9 @@ final class ColumnFeed {
     mode = plan.layout.columns();
     Operand b = plan.layout.matrices().b();
     seen = mode == Columns.IN_PLACE ? b : buffer.carve(room(plan, tiles));
+    int rank = plan.columns.loops.length + plan.depth.loops.length + 1;
+    ahead = plan.prefetchesB ? new Prefetcher(moves, b, rank) : null;
     if (mode != Columns.IN_PLACE) {
-      int rank = plan.columns.loops.length + plan.depth.loops.length + 1;
       for (int group = 0; group < packers.length; group++) {
         packers[group] = Mover.reading(moves, b, seen, rank);
       }
@@ -70,6 +74,9 @@ final class ColumnFeed {
     holdsBlock = false;
     depthLength = depth.volume();
     tiles.panels = 0;
+    if (ahead != null) {
+      ahead.reshape(Side.SECOND, columns, depth);
+    }
     if (mode == Columns.JOINED) {
       join(columns, depth);
       return;
@@ -110,12 +117,18 @@ final class ColumnFeed {
 
   /** Makes the block that starts so far into B readable. */
   void fetch(int start) {
+    if (holdsBlock && heldFrom == start) {
+      return;
+    }
+    holdsBlock = true;
+    heldFrom = start;
+    if (ahead != null) {
+      ahead.fetch(start);
+    }
     if (mode == Columns.IN_PLACE) {
       tiles.bAt = seen.offset() + start;
-    } else if (!holdsBlock || packedFrom != start) {
+    } else {
       tiles.bAt = seen.offset();
-      holdsBlock = true;
-      packedFrom = start;
       pack(start);
     }
   }

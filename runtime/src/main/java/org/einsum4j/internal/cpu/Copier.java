@@ -79,7 +79,8 @@ public final class Copier extends Job {
           mover.axis(box.extents[n], box.loops[n].first(), box.loops[n].result());
         }
       }
-      if (prefetches && run == 1 && !target.spansAtMost(FEW_STREAMS)) {
+      boolean streams = source.spansAtMost(FEW_STREAMS) && target.spansAtMost(FEW_STREAMS);
+      if (prefetches && run == 1 && !streams) {
         target.fetch(box.result);
       }
       if (prefetches && run < LONG_ROW_BYTES / space.type().bytes()) {

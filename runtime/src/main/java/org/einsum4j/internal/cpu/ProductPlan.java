@@ -23,6 +23,9 @@ final class ProductPlan {
   /** Rows of A up to this long count as short. */
   private static final int SHALLOW_BYTES = 1024;
 
+  /** Smaller blocks follow one another closely enough for the hardware to fetch them. */
+  private static final int LEAST_FETCHED_BYTES = 8 << 10;
+
   private static final int MOST_COLUMNS = 2048;
   private static final int MOST_ROWS = 192;
 
@@ -57,6 +60,9 @@ final class ProductPlan {
 
   final boolean prefetchesC;
 
+  /** Whether to fetch blocks of B ahead. Packing and tiles keep too few of its misses in flight. */
+  final boolean prefetchesB;
+
   ProductPlan(ProductLayout layout, Tiles tiles, int splits, int threads) {
     this.layout = layout;
     packsA = layout.packsA();
@@ -89,6 +95,10 @@ final class ProductPlan {
     boolean shallow = deep * bytes <= SHALLOW_BYTES;
     double products = Matrices.count(matrices.batch());
     prefetchesA = shallow && !packsA && products * m * k * bytes > Buffer.CACHE_BYTES;
+    prefetchesB =
+        matrices.b().isPlain(matrices.space().type())
+            && deep * columns.volume() * bytes >= LEAST_FETCHED_BYTES
+            && products * n * k * bytes > Buffer.CACHE_BYTES;
     prefetchesC = shallow && direct && products * m * n * bytes > Buffer.CACHE_BYTES;
   }
 

@@ -16,7 +16,10 @@ final class SweepPlan {
   private static final int LEAST_BLOCK_TERMS = 1 << 14;
   private static final int ROW_BYTES = 32 << 10;
   private static final int SUMS_BYTES = 32 << 10;
-  private static final int STAGE_BYTES = 128 << 10;
+  private static final int STAGE_BYTES = 256 << 10;
+
+  /** Row operations follow longer rows than this through memory at full speed. */
+  private static final int SHORT_ROW_BYTES = 1024;
 
   /** The most rows that are added one after another before their sum joins a larger one. */
   private static final int CHAIN = 256;
@@ -46,6 +49,9 @@ final class SweepPlan {
   /** Whether rows go straight to the result, with no buffer of sums. */
   final boolean direct;
 
+  private final boolean prefetchesFirst;
+  private final boolean prefetchesSecond;
+
   /** Into how many tasks the blocks of one sum are split. */
   final int splits;
 
@@ -69,15 +75,37 @@ final class SweepPlan {
         second != null
             && loops.length > 0
             && loops[0].result() == 1
-            && moving(Side.RESULT) == (1L << loops.length) - 1
+            && !sums()
             && space.scale() == null
             && space.result().isPlain(space.type());
+    boolean scattered = stages && (strided(loops[0].first()) || strided(loops[0].second()));
+    boolean slowToRead = scattered || addsShortRows(space.type().bytes());
+    prefetchesFirst = slowToRead && isInMemory(space, space.first(), Side.FIRST);
+    prefetchesSecond = slowToRead && second != null && isInMemory(space, second, Side.SECOND);
     int terms = (int) Math.max(LEAST_BLOCK_TERMS, Math.min(BLOCK_TERMS, space.terms() / 16));
     int[] lengths = shape(terms, space.type().bytes(), lanes).grow(large);
     kept = grid(lengths, false);
     summed = grid(lengths, true);
     double worthwhile = Math.min(space.terms() / terms, TASKS) / (double) kept.boxes();
     splits = (int) Math.max(1, Math.min(worthwhile, (double) summed.boxes()));
+  }
+
+  private boolean addsShortRows(int bytes) {
+    return sums() && !loops[0].isSummed() && (long) loops[0].extent() * bytes < SHORT_ROW_BYTES;
+  }
+
+  private boolean sums() {
+    return moving(Side.RESULT) != (1L << loops.length) - 1;
+  }
+
+  private static boolean isInMemory(Space space, Operand operand, Side side) {
+    return operand.isPlain(space.type())
+        && side.elements(space.loops()) * space.type().bytes() > Buffer.CACHE_BYTES;
+  }
+
+  /** Whether to fetch each block of an operand ahead. */
+  boolean prefetches(Side operand) {
+    return operand == Side.FIRST ? prefetchesFirst : prefetchesSecond;
   }
 
   /** The sides that come from memory. The small ones stay in cache however they are walked. */
@@ -141,15 +169,14 @@ final class SweepPlan {
             .limit(1, ROW_BYTES / bytes)
             .limit(~moving(Side.RESULT) & ~1, CHAIN);
     int stage = STAGE_BYTES / bytes;
-    if (stagesFirst) {
+    if (stagesFirst || prefetchesFirst) {
       shape.limit(moving(Side.FIRST), stage);
     }
-    if (stagesSecond) {
+    if (stagesSecond || prefetchesSecond) {
       shape.limit(moving(Side.SECOND), stage);
     }
     if (!direct) {
-      boolean sums = moving(Side.RESULT) != (1L << loops.length) - 1;
-      shape.limit(moving(Side.RESULT), sums ? SUMS_BYTES / bytes : stage);
+      shape.limit(moving(Side.RESULT), sums() ? SUMS_BYTES / bytes : stage);
     }
     return shape;
   }

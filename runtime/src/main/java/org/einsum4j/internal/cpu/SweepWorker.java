@@ -147,12 +147,14 @@ final class SweepWorker implements AutoCloseable, Nest {
     private final Side side;
     private final Operand seen;
     private final @Nullable Mover stager;
+    private final @Nullable Prefetcher ahead;
     private int dense;
-    private int stagedFrom;
+    private int heldFrom;
     private boolean holdsBlock;
 
     Input(Side side, Operand operand, int stageSize, Moves moves) {
       this.side = side;
+      ahead = plan.prefetches(side) ? new Prefetcher(moves, operand, plan.loops.length) : null;
       seen = stageSize == 0 ? operand : buffer.carve(stageSize);
       stager = stageSize == 0 ? null : Mover.reading(moves, operand, seen, plan.loops.length);
     }
@@ -160,6 +162,9 @@ final class SweepWorker implements AutoCloseable, Nest {
     void clear() {
       dense = 1;
       holdsBlock = false;
+      if (ahead != null) {
+        ahead.reshape(side, kept, summed);
+      }
       if (stager != null) {
         stager.clear();
       }
@@ -180,15 +185,17 @@ final class SweepWorker implements AutoCloseable, Nest {
     /** Makes the current block readable, and returns where it starts. */
     int fetch() {
       int start = kept.start(side) + summed.start(side);
-      if (stager == null) {
-        return seen.offset() + start;
-      }
-      if (!holdsBlock || stagedFrom != start) {
-        stager.move(start, 0);
-        stagedFrom = start;
+      if (!holdsBlock || heldFrom != start) {
+        heldFrom = start;
         holdsBlock = true;
+        if (ahead != null) {
+          ahead.fetch(start);
+        }
+        if (stager != null) {
+          stager.move(start, 0);
+        }
       }
-      return seen.offset();
+      return stager == null ? seen.offset() + start : seen.offset();
     }
   }
 }

@@ -18,7 +18,7 @@ final class PlainKernels implements Kernels {
   public Moves moves(ElementType type) {
     return switch (type) {
       // #each types
-      case $TYPE$ -> new $Type$Moves(1);
+      case $TYPE$ -> new $Type$Moves(1, null);
         // #end
     };
   }

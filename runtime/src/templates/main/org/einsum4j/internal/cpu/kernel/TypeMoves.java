@@ -2,6 +2,7 @@
 package org.einsum4j.internal.cpu.kernel;
 
 import org.einsum4j.internal.loops.Operand;
+import org.jspecify.annotations.Nullable;
 
 /** Copies into $Type$ elements, without SIMD. */
 @SuppressWarnings("cast") // One line of the template serves every pair of types.
@@ -12,6 +13,11 @@ public class $Type$Moves implements Moves {
   /** The primitives in a cache line. */
   private static final int LINE = 64 / $Boxed$.BYTES;
 
+  // How many rows to touch abreast: few, or many if they are long. More than that arrive later.
+  private static final int FEW_STREAMS = 4;
+  private static final int MANY_STREAMS = 16;
+  private static final int LONG_STREAM = 16 * LINE;
+
   private final int shortestRow;
   private final $Type$Transposer transposer;
 
@@ -20,27 +26,52 @@ public class $Type$Moves implements Moves {
 
   /** Takes the number of elements that {@link #copyRows} moves at once. */
   @SuppressWarnings("this-escape")
-  protected $Type$Moves(int lanes) {
+  public $Type$Moves(int lanes, @Nullable Shuffles shuffles) {
     shortestRow = lanes == 1 ? LONG_ROW : Math.min(lanes, LONG_ROW);
-    transposer = new $Type$Transposer(this, lanes == 1 ? LONG_ROW : lanes);
+    transposer = new $Type$Transposer(this, lanes == 1 ? LONG_ROW : lanes, shuffles);
   }
 
   @Override
   public final void touch(Object array, int at, int count, int rowStep, int rows) {
     $type$[] elements = ($type$[]) array;
-    $type$ even = 0;
-    $type$ odd = 0;
-    for (int row = 0; row < rows; row++) {
-      int i = (at + row * rowStep) * $parts$;
-      int last = i + (count - 1) * $parts$;
-      for (; i < last - LINE; i += 2 * LINE) {
-        even += elements[i];
-        odd += elements[i + LINE];
+    int length = count * $parts$;
+    int step = rowStep * $parts$;
+    if (rows < FEW_STREAMS && length >= FEW_STREAMS * LONG_STREAM) {
+      int apart = length / FEW_STREAMS;
+      int piece = apart + length % FEW_STREAMS;
+      for (int row = 0; row < rows; row++) {
+        touchAbreast(elements, at * $parts$ + row * step, piece, apart, FEW_STREAMS);
       }
-      even += elements[Math.min(i, last)];
-      odd += elements[last];
+      return;
     }
-    touched = ($type$) (even + odd);
+    int streams = length >= LONG_STREAM ? MANY_STREAMS : FEW_STREAMS;
+    for (int row = 0; row < rows; row += streams) {
+      touchAbreast(
+          elements, at * $parts$ + row * step, length, step, Math.min(streams, rows - row));
+    }
+  }
+
+  /** The hardware runs only so far ahead in one row, so several together arrive sooner. */
+  private void touchAbreast($type$[] elements, int at, int length, int step, int rows) {
+    $type$ sum = 0;
+    for (int i = 0; ; i = Math.min(i + LINE, length - 1)) {
+      int next = at + i;
+      int left = rows;
+      for (; left >= 4; left -= 4, next += 4 * step) {
+        sum +=
+            ($type$)
+                (elements[next]
+                    + elements[next + step]
+                    + (elements[next + 2 * step] + elements[next + 3 * step]));
+      }
+      for (; left > 0; left--, next += step) {
+        sum += elements[next];
+      }
+      if (i == length - 1) {
+        break;
+      }
+    }
+    touched = sum;
   }
 
   @Override

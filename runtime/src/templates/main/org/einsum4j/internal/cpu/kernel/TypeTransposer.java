@@ -1,23 +1,29 @@
 // #expand types
 package org.einsum4j.internal.cpu.kernel;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * Turns contiguous rows of $Type$ elements into columns. The hot loops are scalar, with constant
- * offsets, which lets the JIT drop nearly every bounds check. Vector shuffles are no quicker on JDK
- * 17, which checks their indices at each use.
+ * Turns contiguous rows of $Type$ elements into columns. What {@link Shuffles} do not take goes to
+ * scalar loops with constant offsets, which lets the JIT drop nearly every bounds check.
  */
 final class $Type$Transposer {
   private static final int STRIDED_ROW = 64;
+
+  /** Narrower strips do not repay the shuffles' set-up. */
+  private static final int LEAST_SHUFFLED = 64;
 
   /** The length of a staged row. */
   private static final int STAGED = Math.max(64, 256 / ($Boxed$.BYTES * $parts$));
 
   private final Moves moves;
   private final int lanes;
+  private final @Nullable Shuffles shuffles;
   private $type$[] stage = {};
 
   /** Rows are staged by {@code moves}, which is quickest for at least {@code lanes} elements. */
-  $Type$Transposer(Moves moves, int lanes) {
+  $Type$Transposer(Moves moves, int lanes, @Nullable Shuffles shuffles) {
+    this.shuffles = shuffles;
     this.moves = moves;
     this.lanes = lanes;
   }
@@ -34,10 +40,14 @@ final class $Type$Transposer {
       int height) {
     // #each bundles where !complex
     if (width == $lines$ && fromStep == $lines$ && height >= 16) {
-      split$lines$(from, fromAt, to, toAt, toStep, height);
+      if (shuffles == null || !shuffles.split($lines$, from, fromAt, to, toAt, toStep, height)) {
+        split$lines$(from, fromAt, to, toAt, toStep, height);
+      }
       return;
     } else if (height == $lines$ && toStep == $lines$ && width >= 16) {
-      join$lines$(from, fromAt, fromStep, to, toAt, width);
+      if (shuffles == null || !shuffles.join($lines$, from, fromAt, fromStep, to, toAt, width)) {
+        join$lines$(from, fromAt, fromStep, to, toAt, width);
+      }
       return;
     }
     // #end
@@ -65,7 +75,11 @@ final class $Type$Transposer {
       int left = height - next;
       strip = left > 12 && height >= 16 ? 16 : left > 4 && height >= 8 ? 8 : 4;
       int y = Math.min(next, height - strip);
-      for (int x = 0; x < width; x += STAGED) {
+      int shuffled =
+          strip == Shuffles.STRIP
+              ? shuffle(from, fromAt + y * fromStep, fromStep, to, toAt + y, toStep, width)
+              : 0;
+      for (int x = shuffled; x < width; x += STAGED) {
         int n = Math.min(STAGED, width - x);
         int source = fromAt + y * fromStep + x;
         // A short row goes as one vector, where the array has room for what that reads past it.
@@ -79,6 +93,19 @@ final class $Type$Transposer {
         // #end
       }
     }
+  }
+
+  /** Offers a strip to the shuffles, and gives how many of its first columns they moved. */
+  private int shuffle(
+      $type$[] from, int fromAt, int fromStep, $type$[] to, int toAt, int toStep, int width) {
+    if (shuffles == null || width < LEAST_SHUFFLED) {
+      return 0;
+    }
+    if (stage.length < Shuffles.STAGE) {
+      stage = new $type$[Shuffles.STAGE];
+    }
+    int whole = width - width % Shuffles.STRIP;
+    return shuffles.transpose(from, fromAt, fromStep, stage, to, toAt, toStep, whole) ? whole : 0;
   }
 
   // #each strips

@@ -5,8 +5,10 @@ import org.einsum4j.Semiring;
 import org.einsum4j.internal.cpu.kernel.Kernels;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Rows;
+import org.einsum4j.internal.cpu.kernel.Shuffles;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.memory.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The kernels on the Vector API. To keep JDK 17 from boxing vectors, they use one species for each
@@ -15,6 +17,16 @@ import org.einsum4j.internal.memory.ElementType;
 public final class SimdKernels implements Kernels {
   static final int VECTOR_BYTES = VectorShape.preferredShape().vectorBitSize() / Byte.SIZE;
 
+  private final @Nullable Shuffles[] practised = new Shuffles[ElementType.values().length];
+
+  public SimdKernels() {
+    if (VECTOR_BYTES == 32 || VECTOR_BYTES == 64) {
+      // #each shuffled
+      practised[ElementType.$TYPE$.ordinal()] = new PractisedShuffles(ElementType.$TYPE$);
+      // #end
+    }
+  }
+
   @Override
   public int lanes(ElementType type) {
     return VECTOR_BYTES / type.bytes();
@@ -22,11 +34,25 @@ public final class SimdKernels implements Kernels {
 
   @Override
   public Moves moves(ElementType type) {
+    Shuffles shuffles = practised[type.ordinal()];
     return switch (type) {
-      // #each types where !narrow
-      case $TYPE$ -> $Type$SimdMoves.create();
+      // #each types
+      // #if narrow
+      case $TYPE$ -> new org.einsum4j.internal.cpu.kernel.$Type$Moves(1, shuffles);
+      // #else
+      case $TYPE$ -> $Type$SimdMoves.create(shuffles);
+        // #end
+        // #end
+    };
+  }
+
+  /** The kernels themselves, which load only now. */
+  static Shuffles shuffles(ElementType type) {
+    return switch (type) {
+      // #each shuffled
+      case $TYPE$ -> $Type$Shuffles.INSTANCE;
       // #end
-      default -> Kernels.plain().moves(type);
+      default -> throw new IllegalArgumentException(type + " is not shuffled");
     };
   }
 

@@ -5,7 +5,9 @@ import jdk.incubator.vector.$Part$Vector;
 import jdk.incubator.vector.VectorSpecies;
 import org.einsum4j.internal.cpu.kernel.$Type$Moves;
 import org.einsum4j.internal.cpu.kernel.Moves;
+import org.einsum4j.internal.cpu.kernel.Shuffles;
 import org.einsum4j.internal.loops.Operand;
+import org.jspecify.annotations.Nullable;
 
 /** Copies into $Type$ elements, with short rows as vectors. */
 final class $Type$SimdMoves extends $Type$Moves {
@@ -16,12 +18,12 @@ final class $Type$SimdMoves extends $Type$Moves {
   /** From this length {@code System.arraycopy} is as quick. */
   private static final int LONG_ROW = 4 * LANES;
 
-  private $Type$SimdMoves() {
-    super(LANES);
+  private $Type$SimdMoves(@Nullable Shuffles shuffles) {
+    super(LANES, shuffles);
   }
 
-  static Moves create() {
-    return new $Type$SimdMoves();
+  static Moves create(@Nullable Shuffles shuffles) {
+    return new $Type$SimdMoves(shuffles);
   }
 
   @Override
