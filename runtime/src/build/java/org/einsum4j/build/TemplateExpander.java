@@ -131,12 +131,12 @@ public final class TemplateExpander {
   }
 
   private static List<Map<String, String>> range(String argument, Map<String, String> scope) {
-    String[] parts = argument.split(" < ", 2);
+    String[] parts = argument.split(" < | ", 3);
     List<Map<String, String>> scopes = new ArrayList<>();
     for (int value = 0; value < Integer.parseInt(parts[1]); value++) {
       Map<String, String> inner = new HashMap<>(scope);
       inner.put(parts[0], Integer.toString(value));
-      scopes.add(inner);
+      scopes.add(argument.endsWith(" descending") ? 0 : value, inner);
     }
     return scopes;
   }

@@ -48,18 +48,6 @@ record Matrices(
 
   /** The same product with the operands exchanged, and so the rows with the columns. */
   Matrices exchanged() {
-    List<Loop> loops = new ArrayList<>(space.loops().size());
-    for (Loop loop : space.loops()) {
-      loops.add(loop.exchanged());
-    }
-    return of(
-        new Space(
-            space.semiring(),
-            loops,
-            b(),
-            space.first(),
-            space.result(),
-            space.scale(),
-            space.accumulate()));
+    return of(space.exchanged());
   }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Space;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One way to bring a product's operands to the register tiles and its sums to the result.
@@ -23,6 +24,8 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
 
   /** A sum that is contiguous for this long gains nothing from packing. */
   private static final int LONG_DEPTH = 96;
+
+  private static final int LEAST_CONTIGUOUS_ROWS = 8;
 
   private static final double MOVE_CALL_CYCLES = 60;
 
@@ -78,6 +81,21 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
         || contiguousDepth() < Math.min(LONG_DEPTH, Matrices.count(matrices.depth()));
   }
 
+  /**
+   * The loop of rows along which A is contiguous, if tiles are to take A term by term, which spares
+   * transposing it.
+   */
+  @Nullable Loop contiguousRows(Tiles tiles) {
+    if (tiles.takeStep() && packsA()) {
+      for (Loop loop : matrices.rows()) {
+        if (loop.first() == 1 && loop.extent() >= LEAST_CONTIGUOUS_ROWS) {
+          return loop;
+        }
+      }
+    }
+    return null;
+  }
+
   /** For how many terms of a sum A is contiguous. */
   int contiguousDepth() {
     List<Loop> depth = matrices.depth();
@@ -101,7 +119,8 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
       cycles += MOVE_CALL_CYCLES + k * n * moving(Side.SECOND, lead.second(), lead.extent(), tiles);
     }
     if (packsA()) {
-      Loop inner = Side.innermostFirst(matrices.depth(), Side.FIRST)[0];
+      Loop rows = contiguousRows(tiles);
+      Loop inner = rows != null ? rows : Side.innermostFirst(matrices.depth(), Side.FIRST)[0];
       double repeats = Math.ceil(n / 512);
       cycles +=
           MOVE_CALL_CYCLES

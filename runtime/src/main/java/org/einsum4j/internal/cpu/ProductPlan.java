@@ -26,6 +26,9 @@ final class ProductPlan {
   /** Smaller blocks follow one another closely enough for the hardware to fetch them. */
   private static final int LEAST_FETCHED_BYTES = 8 << 10;
 
+  /** Terms that are this far apart compete for the cache's sets, and each need a page. */
+  private static final int PAGE_BYTES = 4096;
+
   private static final int MOST_COLUMNS = 2048;
   private static final int MOST_ROWS = 192;
 
@@ -40,6 +43,12 @@ final class ProductPlan {
 
   final ProductLayout layout;
   final boolean packsA;
+
+  /** Whether tiles take A term by term, and whether they may then read it where it lies. */
+  final boolean byTerms;
+
+  final boolean termsInPlace;
+
   final boolean direct;
   final Grid batch;
   final Grid rows;
@@ -73,12 +82,25 @@ final class ProductPlan {
     double n = Matrices.count(matrices.columns());
     double k = Matrices.count(matrices.depth());
 
+    Loop contiguousRows = layout.contiguousRows(tiles);
+    byTerms = contiguousRows != null;
+    int termStep = matrices.depth().get(0).first();
+    termsInPlace =
+        byTerms
+            && matrices.rows().size() == 1
+            && matrices.depth().size() == 1
+            && termStep > 0
+            && termStep < PAGE_BYTES / bytes
+            && matrices.space().first().isPlain(matrices.space().type());
+
+    boolean copiesA = packsA && !termsInPlace;
+
     depth = cutDepth(layout, tiles);
     batch = cut(Side.innermostFirst(matrices.batch(), Side.values()), batchLength(m * n * k), 1);
     int deep = depth.volume();
     long others = splits * batch.boxes();
 
-    int wide = Math.min((packsA ? WIDE_B_BYTES : B_BYTES) / bytes / deep, MOST_COLUMNS);
+    int wide = Math.min((copiesA ? WIDE_B_BYTES : B_BYTES) / bytes / deep, MOST_COLUMNS);
     if (others < threads && n >= m) {
       wide = (int) Math.min(wide, n * others / threads + tiles.widest - 1);
     }
@@ -86,15 +108,20 @@ final class ProductPlan {
 
     double share = m * others * columns.boxes() / (threads == 1 ? 1 : TASKS_PER_THREAD * threads);
     int tall = (int) Math.min(MOST_ROWS, Math.max(share, ROWS_PER_RUN));
-    tall = packsA ? Math.min(tall, SMALL_BYTES / bytes / deep) : tall;
+    tall = copiesA ? Math.min(tall, SMALL_BYTES / bytes / deep) : tall;
     tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
     Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);
+    if (contiguousRows != null) {
+      Side.moveToFront(rowLoops, contiguousRows);
+    }
     rows = cut(rowLoops, Buffer.roundUp(Math.max(tall, 1), ROW_GRANULE), ROW_GRANULE);
     leastRowBoxes = Math.max(1, ROWS_PER_RUN / rows.volume());
     byPanel = prefersPanels(tiles, deep * bytes);
     boolean shallow = deep * bytes <= SHALLOW_BYTES;
     double products = Matrices.count(matrices.batch());
-    prefetchesA = shallow && !packsA && products * m * k * bytes > Buffer.CACHE_BYTES;
+    boolean slowInPlace =
+        termsInPlace ? deep * rows.volume() * bytes >= LEAST_FETCHED_BYTES : shallow && !packsA;
+    prefetchesA = slowInPlace && products * m * k * bytes > Buffer.CACHE_BYTES;
     prefetchesB =
         matrices.b().isPlain(matrices.space().type())
             && deep * columns.volume() * bytes >= LEAST_FETCHED_BYTES

@@ -1,35 +1,42 @@
 package org.einsum4j.internal.cpu;
 
+import java.lang.reflect.Array;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Operand;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gives one thread's tiles a block of A as contiguous rows, and tells them where those lie in C.
- */
+/** Gives one thread's tiles a block of A, and tells them where its rows lie in C. */
 final class RowFeed {
   private final ProductPlan plan;
   private final Tiles tiles;
-  private final Operand seen;
+  private final Operand given;
+  private final Operand packed;
   private final @Nullable Mover packer;
   private boolean holdsBlock;
   private int packedFrom;
 
+  /** The stride along the depth of a block that is packed term by term, or else 0. */
+  private int packedStep;
+
   RowFeed(ProductPlan plan, Tiles tiles, Moves moves, Buffer buffer) {
     this.plan = plan;
     this.tiles = tiles;
-    Operand a = plan.layout.matrices().space().first();
-    seen = plan.packsA ? buffer.carve(room(plan, tiles)) : a;
+    given = plan.layout.matrices().space().first();
+    packed = buffer.carve(room(plan, tiles));
     int rank = plan.rows.loops.length + plan.depth.loops.length;
-    packer = plan.packsA ? Mover.reading(moves, a, seen, rank) : null;
-    tiles.a = seen.storage();
+    packer = plan.packsA ? Mover.reading(moves, given, packed, rank) : null;
     tiles.reserveRows(plan.rows.volume());
   }
 
   /** The elements of scratch that a packed block needs. */
   static int room(ProductPlan plan, Tiles tiles) {
-    return plan.packsA ? plan.rows.volume() * (plan.depth.volume() + 2 * tiles.lanes) : 0;
+    int rows = plan.rows.volume();
+    int depth = plan.depth.volume();
+    if (plan.byTerms) {
+      return depth * (rows + 2 * tiles.lanes) + Tiles.SPARE_ROWS;
+    }
+    return plan.packsA ? rows * (depth + 2 * tiles.lanes) : 0;
   }
 
   /** Lists the rows for boxes of new extents. Buffered sums have rows of {@code sumsRow}. */
@@ -40,10 +47,11 @@ final class RowFeed {
     tiles.depth = depth.volume();
     if (packer == null) {
       rows.listOffsets(Side.FIRST, 0, tiles.aRows);
+    } else if (plan.byTerms) {
+      packedStep = spread(count);
+      packer.clear().axes(rows, 0, Side.FIRST, 1).axes(depth, 0, Side.FIRST, packedStep);
     } else {
-      // An odd number of vectors spreads the rows over the cache's sets.
-      int vectors = Buffer.roundUp(tiles.depth, tiles.lanes) / tiles.lanes;
-      int step = vectors == 1 ? tiles.depth : (vectors | 1) * tiles.lanes;
+      int step = spread(tiles.depth);
       packer.clear().axes(depth, 0, Side.FIRST, 1).axes(rows, 0, Side.FIRST, step);
       listEvenly(tiles.aRows, count, step);
     }
@@ -55,6 +63,12 @@ final class RowFeed {
     tiles.repeatLastRow();
   }
 
+  /** The step for lines of that length. An odd number of vectors spreads them over the cache. */
+  private int spread(int length) {
+    int vectors = Buffer.roundUp(length, tiles.lanes) / tiles.lanes;
+    return vectors == 1 ? length : (vectors | 1) * tiles.lanes;
+  }
+
   private static void listEvenly(int[] offsets, int count, int step) {
     for (int n = 0; n < count; n++) {
       offsets[n] = n * step;
@@ -64,12 +78,27 @@ final class RowFeed {
   /** Makes the block that starts so far into A readable. */
   void fetch(int start) {
     if (packer == null) {
-      tiles.aAt = seen.offset() + start;
-    } else if (!holdsBlock || packedFrom != start) {
-      tiles.aAt = seen.offset();
-      holdsBlock = true;
-      packedFrom = start;
-      packer.move(start, 0);
+      aim(given, start, 0);
+    } else if (plan.termsInPlace && hasRoomForSpareRows(start)) {
+      aim(given, start, plan.depth.loops[0].first());
+    } else {
+      aim(packed, 0, packedStep);
+      if (!holdsBlock || packedFrom != start) {
+        holdsBlock = true;
+        packedFrom = start;
+        packer.move(start, 0);
+      }
     }
+  }
+
+  private boolean hasRoomForSpareRows(int start) {
+    int lastTerm = given.offset() + start + (tiles.depth - 1) * plan.depth.loops[0].first();
+    return Array.getLength(given.storage()) - lastTerm >= tiles.rows + Tiles.SPARE_ROWS;
+  }
+
+  private void aim(Operand place, int start, int step) {
+    tiles.a = place.storage();
+    tiles.aAt = place.offset() + start;
+    tiles.aStep = step;
   }
 }

@@ -13,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class SplitSum {
   private static final int MOST_PARTS = 64;
+
+  /** Longer than any block of the depth, since a part that got none would stay unwritten. */
   private static final int TERMS_PER_PART = 2048;
+
   private static final int SCRATCH_BYTES = 2 << 20;
 
   final int count;

@@ -2,6 +2,7 @@ package org.einsum4j.internal.loops;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
@@ -41,6 +42,16 @@ public record Space(
     }
     return new Space(
         Semiring.SUM_PRODUCT, loops, Operand.of(from), null, Operand.of(to), null, false);
+  }
+
+  /** The same step, if its two operands change places. */
+  public Space exchanged() {
+    List<Loop> exchanged = new ArrayList<>(loops.size());
+    for (Loop loop : loops) {
+      exchanged.add(loop.exchanged());
+    }
+    Operand other = Objects.requireNonNull(second);
+    return new Space(semiring, exchanged, other, first, result, scale, accumulate);
   }
 
   /** The type of the arithmetic. */

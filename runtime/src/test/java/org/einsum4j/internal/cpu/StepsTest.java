@@ -2,6 +2,7 @@ package org.einsum4j.internal.cpu;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -50,17 +51,80 @@ class StepsTest {
     int rows = 9000;
     int n = 17;
     int start = direction > 0 ? 0 : (rows - 1) * n;
-    double[] values = new Random(1).ints((long) rows * n, -3, 4).asDoubleStream().toArray();
+    double[] values = smallIntegers(rows * n);
     List<Loop> loops =
         List.of(
             new Loop(0, rows, direction * n, 0, direction * n),
             new Loop(1, n, 0, 1, 1),
             new Loop(2, n, 1, n, 0));
-    Operand a = new Operand(ElementType.DOUBLE, values, start, false, false);
-    Operand b = new Operand(ElementType.DOUBLE, values, 5, false, false);
-    Operand c = new Operand(ElementType.DOUBLE, new double[rows * n], start, false, false);
+    Operand a = doubles(values, start);
+    Operand b = doubles(values, 5);
+    Operand c = doubles(new double[rows * n], start);
     Space space = new Space(Semiring.SUM_PRODUCT, loops, a, b, c, null, false);
     assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
+  }
+
+  /** Tiles read past A's last row: into NaN if there is a gap, and else up to the array's end. */
+  @ParameterizedTest
+  @CsvSource({"13, 0, 9", "13, 6, 9", "25, 0, 9000", "70, 500, 40", "200, 1, 30"})
+  void aTransposedOperandsSpareRowsLeaveNoTrace(int rows, int gap, int depth) {
+    int n = 17;
+    int step = rows + gap;
+    double[] values = smallIntegers(depth * step - gap);
+    Arrays.setAll(values, at -> at % step < rows ? values[at] : Double.NaN);
+    List<Loop> loops =
+        List.of(
+            new Loop(0, rows, 1, 0, n), new Loop(1, n, 0, 1, 1), new Loop(2, depth, step, n, 0));
+    for (boolean accumulate : new boolean[] {false, true}) {
+      Operand b = doubles(smallIntegers(depth * n), 0);
+      Operand c = doubles(smallIntegers(rows * n), 0);
+      Space space =
+          new Space(Semiring.SUM_PRODUCT, loops, doubles(values, 0), b, c, null, accumulate);
+      assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
+    }
+  }
+
+  /** Partial results share dirty scratch, so a part that got no terms would show. */
+  @Test
+  void everyPartOfASplitSumIsWritten() {
+    int n = 17;
+    for (int outer : new int[] {8, 3, 5, 2, 9}) {
+      for (int inner : new int[] {130, 600, 1100}) {
+        List<Loop> loops =
+            List.of(
+                new Loop(0, n, inner, 0, n),
+                new Loop(1, n, 0, 1, 1),
+                new Loop(2, outer, n * inner, n, 0),
+                new Loop(3, inner, 1, n * outer, 0));
+        Operand values = doubles(smallIntegers(n * outer * inner), 0);
+        Operand c = doubles(new double[n * n], 0);
+        Space space = new Space(Semiring.SUM_PRODUCT, loops, values, values, c, null, false);
+        assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
+      }
+    }
+  }
+
+  /** The operands are too large for the cache, and are read backwards from their arrays' ends. */
+  @Test
+  void sweepsFetchTransposedOperandsAndShortRowsAhead() {
+    int n = 403;
+    Operand values = doubles(smallIntegers(n * n), n * n - 1);
+    for (List<Loop> loops :
+        List.of(
+            List.of(new Loop(0, n, -n, -1, n), new Loop(1, n, -1, -n, 1)),
+            List.of(new Loop(0, n * n / 13, -13, -1, 0), new Loop(1, 13, -1, 0, 1)))) {
+      Operand result = doubles(new double[n * n], 0);
+      Space space = new Space(Semiring.SUM_PRODUCT, loops, values, values, result, null, false);
+      assertThat(RandomSteps.checkProduct(0, space, 2)).isFalse();
+    }
+  }
+
+  private static double[] smallIntegers(int count) {
+    return new Random(count).ints(count, -3, 4).asDoubleStream().toArray();
+  }
+
+  private static Operand doubles(double[] values, int offset) {
+    return new Operand(ElementType.DOUBLE, values, offset, false, false);
   }
 
   /** Tiles compare bits, in which order a NaN can lose, and negative numbers run backwards. */

@@ -5,12 +5,12 @@ package org.einsum4j.internal.cpu.kernel;
  * describes the block in the fields, and changes only those that differ for the next one. All
  * positions count elements.
  *
- * <p>A's rows lie anywhere, and are contiguous along the depth. B and C are cut into panels of
- * columns, and are contiguous along those.
+ * <p>A's rows lie anywhere, and are contiguous along the depth, unless there is an {@link #aStep}.
+ * B and C are cut into panels of columns, and are contiguous along those.
  */
 public abstract class Tiles {
   /** How many rows past the last a tile may cover. Both tables repeat the last row for them. */
-  private static final int SPARE_ROWS = 5;
+  public static final int SPARE_ROWS = 5;
 
   private static final int[] NONE = {};
 
@@ -20,6 +20,13 @@ public abstract class Tiles {
   public int aAt;
   public int bAt;
   public int cAt;
+
+  /**
+   * If not 0, A's stride along the depth. Its rows are then neighbours, and the spare ones are read
+   * too. Only for tiles that {@link #takeStep}.
+   */
+  public int aStep;
+
   public int depth;
   public boolean accumulate;
 
@@ -89,6 +96,10 @@ public abstract class Tiles {
     bPanels[panels] = bPanel;
     bSteps[panels] = bStep;
     cPanels[panels++] = cPanel;
+  }
+
+  public boolean takeStep() {
+    return false;
   }
 
   /** Rough cycles for one term in each column of a panel of that width, in one row. */

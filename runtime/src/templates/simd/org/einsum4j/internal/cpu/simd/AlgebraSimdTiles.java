@@ -8,7 +8,8 @@ import jdk.incubator.vector.VectorSpecies;
  * Register tiles of $Type$ elements, for ordinary sums of products.
  *
  * <p>Edges need no tiles of their own. The last vector of a row overlaps the one before it, and
- * spare rows repeat the last. Both just store equal values twice.
+ * spare rows repeat the last. Both just store equal values twice. Taken by terms, spare rows hold
+ * whatever follows in A, so they are stored first and the last row overwrites them.
  *
  * <p>A tile only stores: a branch for accumulating would have the JIT compile it all a second time.
  */
@@ -38,20 +39,31 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     return new $type$[elements * $parts$];
   }
 
+  // #if !complex
+  @Override
+  public boolean takeStep() {
+    return true;
+  }
+
+  // #end
+
   @Override
   void tile(int kind, int row, int panel) {
     switch (kind) {
+      // #each orders where !byTerms or !complex
       // #each widths
-      case $lastVector$ -> tall$vectors$(row, panel);
-      case SHORT + $lastVector$ -> short$vectors$(row, panel);
+      case $firstKind$ + $lastVector$ -> tall$vectors$By$Order$(row, panel);
+      case $firstKind$ + SHORT + $lastVector$ -> short$vectors$By$Order$(row, panel);
+      // #end
       // #end
       default -> throw new IllegalStateException();
     }
   }
 
+  // #each orders where !byTerms or !complex
   // #each heights where ofRegisterRows=$parts$
   // #each widths
-  private void $height$$vectors$(int row, int panel) {
+  private void $height$$vectors$By$Order$(int row, int panel) {
     if (depth == 0) {
       return; // Only in the empty calls of WarmUp.
     }
@@ -66,7 +78,9 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     // #end
     // #end
     // #for r < $tileRows$
+    // #if !byTerms
     int a$r$ = (aAt + aRows[row + $r$]) * $parts$;
+    // #end
     // #for p < $parts$
     // #for v < $vectors$
     $Part$Vector sum$r$$p$$v$ = zero;
@@ -75,6 +89,10 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     // #end
     int at = (bAt + bPanels[panel]) * $parts$;
     int step = bSteps[panel] * $parts$;
+    // #if byTerms
+    int term = aAt + row;
+    int termStep = aStep;
+    // #end
     for (int k = 0, end = depth * $parts$; k < end; k += $parts$) {
       // #for v < $vectors$
       $Part$Vector b$v$ = $Part$Vector.fromArray(SPECIES, right, at + column$v$);
@@ -87,7 +105,11 @@ final class $Algebra$SimdTiles extends RegisterTiles {
       $Part$Vector x;
       // #for r < $tileRows$
       // #for p < $parts$
+      // #if byTerms
+      x = $Part$Vector.broadcast(SPECIES, left[term + $r$]);
+      // #else
       x = $Part$Vector.broadcast(SPECIES, left[a$r$ + k + $p$]);
+      // #end
       // #for v < $vectors$
       // #if fused
       sum$r$$p$$v$ = x.fma(b$v$, sum$r$$p$$v$);
@@ -97,9 +119,12 @@ final class $Algebra$SimdTiles extends RegisterTiles {
       // #end
       // #end
       // #end
+      // #if byTerms
+      term += termStep;
+      // #end
     }
     $type$[] result = ($type$[]) out;
-    // #for r < $tileRows$
+    // #for r < $tileRows$ $storing$
     int c$r$ = (outAt + outRows[outRow + $r$]) * $parts$;
     // #for v < $vectors$
     // #if complex
@@ -110,6 +135,7 @@ final class $Algebra$SimdTiles extends RegisterTiles {
     // #end
   }
 
+  // #end
   // #end
   // #end
 }

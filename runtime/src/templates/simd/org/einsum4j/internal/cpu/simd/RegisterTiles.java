@@ -9,7 +9,10 @@ abstract class RegisterTiles extends Tiles {
   /** The kinds of tile are the tall ones of one to four vectors, and from here the short ones. */
   static final int SHORT = 4;
 
-  static final int KINDS = 2 * SHORT;
+  /** From here they repeat, for an A that has a step. */
+  static final int BY_TERMS = 2 * SHORT;
+
+  static final int KINDS = 2 * BY_TERMS;
 
   /** Six rows of four vectors need 32 registers. With 16, a row has two. */
   private static final int VECTORS =
@@ -77,7 +80,8 @@ abstract class RegisterTiles extends Tiles {
       boolean tall =
           rows >= FEW_ROWS || left > 2 * shortRows || (left > shortRows && left <= tallRows);
       for (int panel = fromPanel; panel < toPanel; panel++) {
-        int kind = (tall ? 0 : SHORT) + ((widths[panel] - 1) >> laneBits);
+        int kind =
+            (aStep == 0 ? 0 : BY_TERMS) + (tall ? 0 : SHORT) + ((widths[panel] - 1) >> laneBits);
         if (warmUp.isPending(kind)) {
           warmUp.before(this, kind, left / tallRows);
         }
@@ -119,7 +123,7 @@ abstract class RegisterTiles extends Tiles {
     spare.b = zeros;
     spare.aimAtSums();
     spare.depth = deep;
-    spare.rows = kind < SHORT ? tallRows : shortRows;
+    spare.rows = kind % BY_TERMS < SHORT ? tallRows : shortRows;
     spare.reserveRows(spare.rows);
     spare.reservePanels(1);
     spare.addPanel((kind % SHORT + 1) * lanes, 0, 0, 0);
