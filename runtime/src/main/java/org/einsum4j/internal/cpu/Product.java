@@ -12,16 +12,14 @@ public final class Product extends Job {
   private final ProductPlan plan;
   private final Kernels kernels;
   private final long rowBoxes;
-  private final int splits;
 
   /** How far apart the results of a split sum's parts lie. */
   private final int splitStride;
 
-  private Product(ProductPlan plan, Kernels kernels, int splits, int splitStride) {
+  private Product(ProductPlan plan, Kernels kernels, int splitStride) {
     this.plan = plan;
     this.kernels = kernels;
     rowBoxes = plan.rows.boxes();
-    this.splits = splits;
     this.splitStride = splitStride;
   }
 
@@ -52,13 +50,10 @@ public final class Product extends Job {
       return false;
     }
     int used = threadsFor(cycles, threads);
-    int splits = split == null ? 1 : split.count;
-    ProductPlan plan = new ProductPlan(layout, tiles, splits, used);
-
-    new Product(plan, kernels, splits, split == null ? 0 : split.outputs)
-        .run(plan.tasks(splits), used);
+    ProductPlan plan = new ProductPlan(layout, tiles, split == null ? 1 : split.count, used);
+    new Product(plan, kernels, split == null ? 0 : split.outputs).run(plan.tasks(), used);
     if (split != null) {
-      split.addUp(threads);
+      split.addUp(plan.splits, threads);
       split.release();
     }
     return true;
@@ -89,8 +84,8 @@ public final class Product extends Job {
         worker.multiply(
             claim.task - block * rowBoxes,
             claim.end - block * rowBoxes,
-            cut(depthBoxes, splits, split),
-            cut(depthBoxes, splits, split + 1),
+            cut(depthBoxes, plan.splits, split),
+            cut(depthBoxes, plan.splits, split + 1),
             (int) split * splitStride);
       } while (claim.nextRun());
     }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import org.einsum4j.internal.cpu.ProductLayout.Columns;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Space;
 
 /**
  * How a product is cut into cache-sized blocks, and those into tasks. A block of B stays in the
@@ -55,6 +56,9 @@ final class ProductPlan {
   final Grid columns;
   final Grid depth;
 
+  /** Into how many parts the sum is split. Each has at least one box of the depth. */
+  final int splits;
+
   /** The fewest boxes of rows that a thread takes at once. */
   final int leastRowBoxes;
 
@@ -72,7 +76,7 @@ final class ProductPlan {
   /** Whether to fetch blocks of B ahead. Packing and tiles keep too few of its misses in flight. */
   final boolean prefetchesB;
 
-  ProductPlan(ProductLayout layout, Tiles tiles, int splits, int threads) {
+  ProductPlan(ProductLayout layout, Tiles tiles, int mostSplits, int threads) {
     this.layout = layout;
     packsA = layout.packsA();
     direct = layout.isDirect();
@@ -84,18 +88,11 @@ final class ProductPlan {
 
     Loop contiguousRows = layout.contiguousRows(tiles);
     byTerms = contiguousRows != null;
-    int termStep = matrices.depth().get(0).first();
-    termsInPlace =
-        byTerms
-            && matrices.rows().size() == 1
-            && matrices.depth().size() == 1
-            && termStep > 0
-            && termStep < PAGE_BYTES / bytes
-            && matrices.space().first().isPlain(matrices.space().type());
-
+    termsInPlace = byTerms && hasNearTerms(matrices);
     boolean copiesA = packsA && !termsInPlace;
 
     depth = cutDepth(layout, tiles);
+    splits = (int) Math.min(mostSplits, depth.boxes());
     batch = cut(Side.innermostFirst(matrices.batch(), Side.values()), batchLength(m * n * k), 1);
     int deep = depth.volume();
     long others = splits * batch.boxes();
@@ -127,6 +124,16 @@ final class ProductPlan {
             && deep * columns.volume() * bytes >= LEAST_FETCHED_BYTES
             && products * n * k * bytes > Buffer.CACHE_BYTES;
     prefetchesC = shallow && direct && products * m * n * bytes > Buffer.CACHE_BYTES;
+  }
+
+  private static boolean hasNearTerms(Matrices matrices) {
+    Space space = matrices.space();
+    int step = matrices.depth().get(0).first();
+    return matrices.rows().size() == 1
+        && matrices.depth().size() == 1
+        && step > 0
+        && step < PAGE_BYTES / space.type().bytes()
+        && space.first().isPlain(space.type());
   }
 
   private static int batchLength(double termsEach) {
@@ -190,7 +197,7 @@ final class ProductPlan {
         && Math.abs(rows.loops[0].result()) < Math.abs(across[1].result());
   }
 
-  long tasks(int splits) {
+  long tasks() {
     return splits * batch.boxes() * columns.boxes() * rows.boxes();
   }
 }

@@ -13,10 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SplitSum {
   private static final int MOST_PARTS = 64;
-
-  /** Longer than any block of the depth, since a part that got none would stay unwritten. */
   private static final int TERMS_PER_PART = 2048;
-
   private static final int SCRATCH_BYTES = 2 << 20;
 
   final int count;
@@ -25,7 +22,11 @@ final class SplitSum {
   /** The product, aimed at the first partial result. */
   final Matrices parts;
 
-  private final Space adding;
+  private final Space whole;
+  private final Operand scratch;
+
+  /** From a partial result to the true one. */
+  private final List<Loop> delivering = new ArrayList<>();
 
   static @Nullable SplitSum ifWorthwhile(Matrices matrices) {
     Space space = matrices.space();
@@ -42,17 +43,17 @@ final class SplitSum {
   private SplitSum(Space space, int count, int outputs) {
     this.count = count;
     this.outputs = outputs;
-    Operand scratch =
+    whole = space;
+    scratch =
         new Operand(space.type(), Scratch.take(space.type(), count * outputs), 0, false, false);
     List<Loop> multiplying = new ArrayList<>();
-    List<Loop> summing = new ArrayList<>(List.of(new Loop(0, count, outputs, 0, 0)));
     int dense = 1;
     for (Loop loop : Side.innermostFirst(space.loops(), Side.RESULT)) {
       if (loop.isSummed()) {
         multiplying.add(loop);
       } else {
         multiplying.add(new Loop(0, loop.extent(), loop.first(), loop.second(), dense));
-        summing.add(new Loop(0, loop.extent(), dense, 0, loop.result()));
+        delivering.add(new Loop(0, loop.extent(), dense, 0, loop.result()));
         dense *= loop.extent();
       }
     }
@@ -60,16 +61,25 @@ final class SplitSum {
     parts =
         Matrices.of(
             new Space(semiring, multiplying, space.first(), space.second(), scratch, null, false));
-    adding =
-        new Space(
-            semiring, summing, scratch, null, space.result(), space.scale(), space.accumulate());
   }
 
-  void addUp(int threads) {
-    Sweep.run(adding, threads);
+  /** Adds up the first so many partial results. */
+  void addUp(int written, int threads) {
+    List<Loop> loops = new ArrayList<>(List.of(new Loop(0, written, outputs, 0, 0)));
+    loops.addAll(delivering);
+    Sweep.run(
+        new Space(
+            whole.semiring(),
+            loops,
+            scratch,
+            null,
+            whole.result(),
+            whole.scale(),
+            whole.accumulate()),
+        threads);
   }
 
   void release() {
-    Scratch.give(adding.first().storage());
+    Scratch.give(scratch.storage());
   }
 }

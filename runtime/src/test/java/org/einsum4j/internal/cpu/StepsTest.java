@@ -84,23 +84,29 @@ class StepsTest {
     }
   }
 
-  /** Partial results share dirty scratch, so a part that got no terms would show. */
+  /**
+   * A short strided loop is not cut, so blocks of the depth come out longer than the parts of the
+   * sum. Parts share dirty scratch.
+   */
   @Test
-  void everyPartOfASplitSumIsWritten() {
-    int n = 17;
-    for (int outer : new int[] {8, 3, 5, 2, 9}) {
-      for (int inner : new int[] {130, 600, 1100}) {
-        List<Loop> loops =
-            List.of(
-                new Loop(0, n, inner, 0, n),
-                new Loop(1, n, 0, 1, 1),
-                new Loop(2, outer, n * inner, n, 0),
-                new Loop(3, inner, 1, n * outer, 0));
-        Operand values = doubles(smallIntegers(n * outer * inner), 0);
-        Operand c = doubles(new double[n * n], 0);
-        Space space = new Space(Semiring.SUM_PRODUCT, loops, values, values, c, null, false);
-        assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
-      }
+  void aSplitSumAddsOnlyThePartsThatHaveTerms() {
+    int n = 8;
+    for (int[] extents : new int[][] {{32, 530}, {31, 530}, {31, 1060}, {31, 2120}, {31, 4240}}) {
+      int strided = extents[0];
+      int dense = extents[1];
+      List<Loop> loops =
+          List.of(
+              new Loop(0, n, 3, 0, n),
+              new Loop(1, n, 0, 1, 1),
+              new Loop(2, strided, 400, n * dense, 0),
+              new Loop(3, dense, 401, n, 0));
+      Operand values = doubles(smallIntegers(440 * dense), 0);
+      Operand c = doubles(new double[n * n], 0);
+      Space space = new Space(Semiring.SUM_PRODUCT, loops, values, values, c, null, false);
+      Object scratch = Scratch.take(ElementType.DOUBLE, 64 * n * n);
+      Arrays.fill((double[]) scratch, Double.NaN);
+      Scratch.give(scratch);
+      assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
     }
   }
 
