@@ -1,5 +1,8 @@
 package org.einsum4j.internal.cpu.simd;
 
+import com.sun.management.ThreadMXBean;
+import java.lang.management.ManagementFactory;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.einsum4j.internal.cpu.kernel.Shuffles;
 import org.einsum4j.internal.memory.ElementType;
 
@@ -12,17 +15,19 @@ final class PractisedShuffles implements Shuffles {
   /** A program that transposes fewer elements than this pays nothing for practice. */
   private static final int DEMAND = 1 << 25;
 
-  /** The elements from one drill to the next, which take several times as long as it does. */
-  private static final int INTERVAL = 1 << 18;
+  /** The elements from one look at the clock to the next. */
+  private static final int INTERVAL = 1 << 17;
 
-  /** A kernel that is still slow after so many drills lacks instructions on this processor. */
-  private static final int MOST_DRILLS = 20_000;
+  /** A rest is this many times as long as the drill before it, however slow that was. */
+  private static final int REST = 3;
+
+  /** A kernel that is still slow after this much drill lacks instructions on this processor. */
+  private static final long MOST_NANOS = 1_500_000_000;
 
   private static final int CALLS = 8;
-  private static final int LENGTH = 2 * STRIP;
 
-  /** A compiled call takes a tenth of this, and a cold one several times as long. */
-  private static final long QUICK_NANOS = 1000;
+  /** A compiled call takes under half of this, and a cold one many times as long. */
+  private static final long QUICK_NANOS = 500;
 
   /** Stands for the strip's kernel among those for each number of channels. */
   private static final int STRIPS = 0;
@@ -72,8 +77,11 @@ final class PractisedShuffles implements Shuffles {
   /** One kernel's progress. Threads may lose each other's counts, which only delays it. */
   private final class Practice {
     private final int channels;
-    private long untilDrill = DEMAND;
-    private int drills;
+    private final AtomicBoolean drilling = new AtomicBoolean();
+    private Object scratch = this;
+    private long untilLook = DEMAND;
+    private long restEnds = System.nanoTime();
+    private long drilledNanos;
     private boolean done;
 
     Practice(int channels) {
@@ -81,23 +89,41 @@ final class PractisedShuffles implements Shuffles {
     }
 
     boolean isDone(long elements) {
-      if (!done && drills < MOST_DRILLS && (untilDrill -= elements) <= 0) {
-        untilDrill = INTERVAL;
-        drills++;
-        done |= drill() < CALLS * QUICK_NANOS;
+      if (!done && drilledNanos < MOST_NANOS && (untilLook -= elements) <= 0) {
+        untilLook = INTERVAL;
+        if (System.nanoTime() - restEnds >= 0 && drilling.compareAndSet(false, true)) {
+          scratch = drilledNanos == 0 ? type.newArray(STAGE) : scratch;
+          long nanos = drill();
+          done |= nanos < CALLS * QUICK_NANOS && makesNoGarbage();
+          drilledNanos += nanos;
+          // The first drill also loads classes, which says nothing about the next.
+          restEnds = System.nanoTime() + REST * (drilledNanos == nanos ? 0 : nanos);
+          drilling.set(false);
+        }
       }
       return done;
     }
 
+    /** A kernel that boxes only a few vectors is quick in a drill, and slow in earnest. */
+    private boolean makesNoGarbage() {
+      try {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        drill();
+        return threads.getCurrentThreadAllocatedBytes() == before;
+      } catch (RuntimeException | LinkageError notHotSpot) {
+        return true;
+      }
+    }
+
     private long drill() {
       Shuffles kernels = kernels();
-      Object scratch = type.newArray(STAGE);
       long start = System.nanoTime();
       for (int call = 0; call < CALLS; call++) {
         if (channels == STRIPS) {
-          kernels.transpose(scratch, 0, LENGTH, scratch, scratch, 0, STRIP, LENGTH);
+          kernels.transpose(scratch, 0, STRIP, scratch, scratch, 0, STRIP, STRIP);
         } else {
-          kernels.split(channels, scratch, 0, scratch, 0, LENGTH, LENGTH);
+          kernels.split(channels, scratch, 0, scratch, 0, STRIP, STRIP);
         }
       }
       return System.nanoTime() - start;

@@ -29,8 +29,11 @@ final class $Type$Shuffles implements Shuffles {
   private static final int PIXELS = 512;
 
   // #let load = $toLanes$($Type$Vector.fromArray(SPECIES, @1, @2))
-  // #let store = $fromLanes$(@1).intoArray(@2, @3)
+  // #let store = $fromLanes$(EXACT.cast(@1)).intoArray(@2, @3)
   private static final VectorSpecies<$LaneBoxed$> BITS = VectorSpecies.of($lane$.class, SHAPE);
+
+  /** See {@link ExactInt}. */
+  private static final Class<? extends $Lane$Vector> EXACT = $Lane$Vector.zero(BITS).getClass();
 
   // For each bit of a lane's number: the lanes that have it, and the swap with those that do not.
   // #for bit < 4
@@ -70,9 +73,10 @@ final class $Type$Shuffles implements Shuffles {
 
   // A square is transposed by exchanging each bit of the row's number with that bit of the lane's.
   // Two passes do so for four rows at a time.
-  // #let pick = @1.bitwiseBlend(@2, @3)
+  // #let pick = EXACT.cast(@1).bitwiseBlend(@2, @3)
   // #let take = @1 = $pick$(@1, crossing, @3); @2 = $pick$(crossing, @2, @3)
-  // #let exchange = crossing = $pick$(@2, @1, @3).rearrange(@4); $take$(@1, @2, @3)
+  // #let cross = crossing = EXACT.cast($pick$(@2, @1, @3)).rearrange(@4)
+  // #let exchange = $cross$(@1, @2, @3, @4); $take$(@1, @2, @3)
 
   /** Exchanges the low bits. */
   private static void toStage(

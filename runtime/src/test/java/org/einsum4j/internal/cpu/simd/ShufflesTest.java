@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Other tests end before the shuffles are practised, so these give them the work at once. */
 public class ShufflesTest {
-  private static final List<ElementType> TYPES = List.of(FLOAT, SHORT, INT, BYTE);
+  private static final List<ElementType> TYPES = List.of(FLOAT, BYTE, SHORT, INT);
   private static final int[] LENGTHS = {2, 3, 4, 16, 17, 40, 64, 79, 144, 160, 530};
 
   @ParameterizedTest
