@@ -10,7 +10,7 @@ import org.einsum4j.FloatTensor;
 
 /** Checks and times the workloads on tensors that stay on a device, and prints the table. */
 record Race(Device device, Stopwatch stopwatch, PrintStream out) {
-  private static final String ROW = "%-12s %-54s %9s %8s %7s %9s %8s%n";
+  private static final String ROW = "%-12s %-64s %9s %8s %7s %9s %8s%n";
 
   /** Says whether each result agreed with the CPU's. */
   boolean run(List<Workload> workloads, Torch torch) {
@@ -38,11 +38,9 @@ record Race(Device device, Stopwatch stopwatch, PrintStream out) {
   }
 
   private void print(Workload workload, double seconds, double torchSeconds) {
-    // Only with two operands does the count of operations not depend on the plan.
-    boolean pair = workload.problem().kernel().getParameterCount() == 3;
-    double operations = pair ? 2 * workload.problem().terms() : Double.NaN;
     String kind = workload.kind().name().toLowerCase(Locale.ROOT);
-    print(kind, workload.toString(), seconds, operations, workload.bytes(), torchSeconds);
+    print(
+        kind, workload.toString(), seconds, workload.operations(), workload.bytes(), torchSeconds);
   }
 
   private void print(

@@ -4,11 +4,25 @@ import java.lang.reflect.Parameter;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.einsum4j.ByteTensor;
+import org.einsum4j.ComplexFloatTensor;
 import org.einsum4j.DoubleTensor;
+import org.einsum4j.FloatTensor;
+import org.einsum4j.ShortTensor;
 
 /** One of {@link TimedKernels} at one of its sizes. */
 record Workload(Timed.Kind kind, Problem problem) {
+  private record Element(String torchName, int bytes, int operationsATerm) {}
+
+  private static final Map<Class<?>, Element> ELEMENTS =
+      Map.of(
+          ByteTensor.class, new Element("int8", 1, 2),
+          ShortTensor.class, new Element("int16", 2, 2),
+          FloatTensor.class, new Element("float32", 4, 2),
+          DoubleTensor.class, new Element("float64", 8, 2),
+          ComplexFloatTensor.class, new Element("complex64", 8, 8));
 
   static List<Workload> all() {
     return Problem.kernelsOf(TimedKernels.class).stream()
@@ -26,15 +40,19 @@ record Workload(Timed.Kind kind, Problem problem) {
     return String.join(",", axes.subList(0, result)) + "->" + axes.get(result);
   }
 
-  int elementBytes() {
-    return problem.kernel().getParameterTypes()[0] == DoubleTensor.class
-        ? Double.BYTES
-        : Float.BYTES;
+  private Element element() {
+    return ELEMENTS.get(problem.kernel().getParameterTypes()[0]);
+  }
+
+  /** The real operations of a product of two operands. With more, they depend on the plan. */
+  double operations() {
+    boolean isPair = problem.kernel().getParameterCount() == 3;
+    return isPair ? element().operationsATerm() * problem.terms() : Double.NaN;
   }
 
   /** The size of the operands and the result together. */
   double bytes() {
-    return tensors().mapToDouble(problem::size).sum() * elementBytes();
+    return tensors().mapToDouble(problem::size).sum() * element().bytes();
   }
 
   private Stream<Parameter> tensors() {
@@ -44,6 +62,6 @@ record Workload(Timed.Kind kind, Problem problem) {
   /** Such as {@code ij,jk->ik float32 i=2 j=3 k=4}, which is how {@link Torch} takes it. */
   @Override
   public String toString() {
-    return equation() + " float" + elementBytes() * Byte.SIZE + " " + problem.extentsText();
+    return equation() + " " + element().torchName() + " " + problem.extentsText();
   }
 }

@@ -27,8 +27,12 @@ def median_seconds(call: Callable[[], None], duration: float) -> float:
 def time_workload(torch: Any, device: str, workload: str, duration: float) -> float:
     equation, dtype, *entries = workload.split()
     extents = {entry[0]: int(entry[2:]) for entry in entries}
+    element = getattr(torch, dtype)
+    drawn = torch.float32 if dtype.startswith("int") else element
     operands = [
-        torch.rand([extents[label] for label in axes], dtype=getattr(torch, dtype), device=device)
+        (100 * torch.rand([extents[label] for label in axes], dtype=drawn, device=device)).to(
+            element
+        )
         for axes in equation.split("->")[0].split(",")
     ]
 
