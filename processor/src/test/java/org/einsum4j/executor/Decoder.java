@@ -57,6 +57,7 @@ final class Decoder {
         }
         yield control(Flow.BARRIER, 0);
       }
+      case MatrixProduct.OPCODE -> matrixProduct();
       default -> typed(head(opcode), Type.parse(tail(opcode)));
     };
   }
@@ -122,6 +123,14 @@ final class Decoder {
     int[] in = sources(operands.subList(1, operands.size()), Type.B32);
     int inRange = results.length > 1 ? results[1] : Instruction.NONE;
     return plain(in, results, new Shuffle(mode, results[0], inRange, in[0], in[1], in[2], in[3]));
+  }
+
+  private Instruction matrixProduct() {
+    int[][] groups =
+        operands.stream().map(group -> registers(elements(group, ","))).toArray(int[][]::new);
+    int[] reads = Arrays.stream(groups).skip(1).flatMapToInt(Arrays::stream).toArray();
+    return plain(
+        reads, groups[0], new MatrixProduct(groups[0], groups[1], groups[2][0], groups[3]));
   }
 
   private Instruction pack(Type type) {

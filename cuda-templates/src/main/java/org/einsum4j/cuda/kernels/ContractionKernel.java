@@ -24,7 +24,7 @@ final class ContractionKernel {
   private final TilePlace place;
   private final Panel left;
   private final Panel right;
-  private final RegisterTile registers;
+  private final Sums registers;
   private final int leftBytes;
   private final int pairBytes;
 
@@ -40,6 +40,8 @@ final class ContractionKernel {
     entry.fact("rows", tile.rows());
     entry.fact("columns", tile.columns());
     entry.fact("depth", tile.depth());
+    entry.fact("pace", tile.onTensorCores() ? 2 : 1);
+    entry.fact("symmetric", operation.isSymmetric());
     OffsetTable rows = new OffsetTable(entry, "rows", tile.rows(), Side.FIRST, Side.RESULT);
     OffsetTable columns =
         new OffsetTable(entry, "columns", tile.columns(), Side.SECOND, Side.RESULT);
@@ -54,7 +56,10 @@ final class ContractionKernel {
             code.integer(tile.columns()));
     left = new Panel(entry, operation, Side.FIRST, rows, tile.rows(), tile.depth());
     right = new Panel(entry, operation, Side.SECOND, columns, tile.columns(), tile.depth());
-    registers = new RegisterTile(code, operation, tile);
+    registers =
+        tile.onTensorCores()
+            ? new TensorCoreTile(code, tile)
+            : new RegisterTile(code, operation, tile);
     int pitch = Panel.pitch(format, tile.columns());
     leftBytes = tile.depth() * Panel.pitch(format, tile.rows());
     pairBytes = leftBytes + tile.depth() * pitch;

@@ -22,6 +22,11 @@ public record Operation(Semiring semiring, List<Format> operands, Format result)
     return (name + "to_" + result + "_" + semiring).toLowerCase(Locale.ROOT);
   }
 
+  /** Whether the operands could change places. */
+  boolean isSymmetric() {
+    return operands.get(0) == operands.get(operands.size() - 1);
+  }
+
   /** The operands' sides. */
   List<Side> inputs() {
     return List.of(Side.FIRST, Side.SECOND).subList(0, operands.size());

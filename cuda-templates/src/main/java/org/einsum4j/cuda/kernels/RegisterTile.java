@@ -11,11 +11,11 @@ import org.einsum4j.cuda.ptx.Code;
 import org.einsum4j.cuda.ptx.Value;
 
 /**
- * The sums that one thread of a contraction holds. The block's rows are cut into bands, and so are
- * its columns. A thread has one vector's width of each band, so a warp reads shared memory without
- * conflicts.
+ * Sums that each thread computes by itself, in any semiring. The block's rows are cut into bands,
+ * and so are its columns. A thread has one vector's width of each band, so a warp reads shared
+ * memory without conflicts.
  */
-final class RegisterTile {
+final class RegisterTile implements Sums {
   private static final int MOST_SUMS = 64;
 
   /**
@@ -67,16 +67,18 @@ final class RegisterTile {
     }
   }
 
-  int bands() {
+  @Override
+  public int bands() {
     return rows.bands();
   }
 
-  int bandHeight() {
+  @Override
+  public int bandHeight() {
     return rows.bandLength();
   }
 
-  /** Adds the products of every term in two panels. */
-  void multiply(Address rowPanel, Address columnPanel) {
+  @Override
+  public void multiply(Address rowPanel, Address columnPanel) {
     Address left = rowPanel.at(rows.first(), format.bytes());
     Address right = columnPanel.at(columns.first(), format.bytes());
     int leftPitch = Panel.pitch(format, tile.rows());
@@ -110,8 +112,8 @@ final class RegisterTile {
     return elements;
   }
 
-  /** Stores the totals of one band of rows in shared memory, laid out as a panel of the columns. */
-  void storeBand(int band, Address stage) {
+  @Override
+  public void storeBand(int band, Address stage) {
     int pitch = Panel.pitch(format, tile.columns());
     Address corner = stage.at(rows.first(), pitch).at(columns.first(), format.bytes());
     for (int row = 0; row < rows.width(); row++) {

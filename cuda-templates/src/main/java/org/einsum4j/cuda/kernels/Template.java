@@ -65,7 +65,7 @@ public final class Template {
       templates.add(
           new Template(
               "contraction",
-              "_" + tile.rows() + "x" + tile.columns(),
+              "_" + tile.name(),
               operation,
               tile.threads(),
               entry -> new ContractionKernel(entry, operation, tile).write()));

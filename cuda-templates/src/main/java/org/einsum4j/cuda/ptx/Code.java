@@ -12,6 +12,7 @@ public final class Code {
   private final StringBuilder text = new StringBuilder();
   private final Map<Type, Integer> registers = new EnumMap<>(Type.class);
   private int labels;
+  private boolean usesTensorCores;
   private String guard = "";
 
   Code() {}
@@ -61,6 +62,21 @@ public final class Code {
   /** The reverse of {@link #load}. */
   public void store(Address to, String stored, List<Value> values) {
     emit("st." + access(to, stored, values), to, vector(values));
+  }
+
+  /**
+   * Has the whole warp add the product of a 16 by 4 and a 4 by 8 matrix of doubles to its sums.
+   * Lane {@code 4g + t} holds the left's rows g and g + 8 of term t, the right's column g of term
+   * t, and columns 2t and 2t + 1 of those two rows of the sums.
+   */
+  public void addMatrixProduct(List<Value> sums, List<Value> left, Value right) {
+    usesTensorCores = true;
+    String opcode = "mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64";
+    emit(opcode, vector(sums), vector(left), "{" + right + "}", vector(sums));
+  }
+
+  boolean usesTensorCores() {
+    return usesTensorCores;
   }
 
   /** Branches around the body where the predicate fails. */

@@ -84,10 +84,12 @@ public final class Entry {
     return new Address(Space.SHARED, code.compute("mov.u32", Type.S32, array), 0);
   }
 
-  /** The module. Its version is the oldest that has {@code shfl.sync}. */
+  /** The module. It asks for the oldest PTX and GPU that have its instructions. */
   public String text() {
-    return ("// kernel" + facts + "\n// words" + fields + "\n")
-        + ".version 6.0\n.target sm_50\n.address_size 64\n"
+    int capability = code.usesTensorCores() ? 9 : 5;
+    String version = code.usesTensorCores() ? "7.8" : "6.0";
+    return ("// kernel" + facts + " capability=" + capability + "\n// words" + fields + "\n")
+        + (".version " + version + "\n.target sm_" + capability + "0\n.address_size 64\n")
         + (".visible .entry " + name)
         + ("(.param .align 8 .b8 " + PARAMETER + "[" + parameterBytes + "])\n")
         + (".maxntid " + threads + ",1,1\n")

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 class AllocatorTest {
   private static final long CAPACITY = 8000;
 
-  private final SimulatedGpus gpus = SimulatedGpus.install(1, new Hardware("", 1, CAPACITY, 1));
+  private final SimulatedGpus gpus = SimulatedGpus.install(1, new Hardware("", 1, CAPACITY, 1, 9));
   private final Gpu gpu = Gpu.of(0);
 
   @AfterEach

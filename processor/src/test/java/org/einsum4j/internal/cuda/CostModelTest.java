@@ -31,7 +31,7 @@ class CostModelTest {
       long gibibytes,
       int doubleSlowdown,
       boolean pays) {
-    Hardware hardware = new Hardware(what, multiprocessors, gibibytes << 30, doubleSlowdown);
+    Hardware hardware = new Hardware(what, multiprocessors, gibibytes << 30, doubleSlowdown, 9);
     try (SimulatedGpus gpus = SimulatedGpus.install(1, hardware)) {
       double bytes = (m * k + k * n + m * n) * type.bytes();
       assertThat(CostModel.choose(type, m * n * k, bytes, threads) != null).isEqualTo(pays);

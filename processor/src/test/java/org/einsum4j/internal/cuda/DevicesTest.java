@@ -162,7 +162,7 @@ class DevicesTest {
 
   @Test
   void autoTakesHeapOperandsToAGpuOnlyWhereThatPays() {
-    replaceGpus(1, new Hardware("fast", 1000, 80L << 30, 2));
+    replaceGpus(1, new Hardware("fast", 1000, 80L << 30, 2, 9));
     // Real work of this size would take the executor hours.
     gpus.beforeLaunch(failure("launched"));
     FloatTensor large = FloatTensor.zeros(1, 1).broadcastTo(1000, 1_000_000);
@@ -223,7 +223,7 @@ class DevicesTest {
   void runningOutOfMemoryAtAnyPointLeaksNothing() {
     int refusals = 0;
     for (long capacity = 140; capacity <= 1000; capacity += 100) {
-      replaceGpus(1, new Hardware("small", 4, capacity, 2));
+      replaceGpus(1, new Hardware("small", 4, capacity, 2, 9));
       try (FloatTensor a = A.to(gpu(0));
           FloatTensor result = auto.chain(a, B, B)) {
         assertEqual(result, times(times(A, B), B));
@@ -238,7 +238,7 @@ class DevicesTest {
 
   @Test
   void unreachableResultsMakeRoomAndAViewKeepsItsMemory() {
-    replaceGpus(1, new Hardware("small", 4, 1000, 2));
+    replaceGpus(1, new Hardware("small", 4, 1000, 2, 9));
     FloatTensor view = B.to(gpu(0)).flip(0);
     for (int n = 0; n < 8; n++) {
       assertEqual(auto.product(view, view), times(B.flip(0), B.flip(0)));
@@ -247,7 +247,7 @@ class DevicesTest {
 
   @Test
   void manyThreadsShareModulesAndScratch() {
-    replaceGpus(2, new Hardware("pooling", 4, 1 << 20, 2));
+    replaceGpus(2, new Hardware("pooling", 4, 1 << 20, 2, 9));
     List<FloatTensor> residents = List.of(B.to(gpu(0)), B.to(gpu(1)));
     assertEqual(auto.chain(A, residents.get(0), B), times(times(A, B), B));
     Threads.run(

@@ -22,7 +22,7 @@ public final class SimulatedGpus implements Driver, AutoCloseable {
    * It reports no memory, so scratch is never pooled, and each use of it is checked against its
    * exact bounds and for reads of what it has not written. Nor does {@code auto()} pick it.
    */
-  private static final Hardware STRICT = new Hardware("executor", 4, 0, 2);
+  private static final Hardware STRICT = new Hardware("executor", 4, 0, 2, 9);
 
   /** Most tests use the same few modules, and decoding one costs more than a small launch. */
   private static final Map<String, ParsedModule> PARSED = new WeakHashMap<>();

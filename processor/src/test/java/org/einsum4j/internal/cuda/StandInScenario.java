@@ -26,7 +26,7 @@ enum StandInScenario {
     @Override
     void run() {
       assertThat(Gpu.count()).isEqualTo(3);
-      assertThat(Gpu.of(1).hardware()).isEqualTo(new Hardware("Stand-in 1", 132, 80L << 30, 2));
+      assertThat(Gpu.of(1).hardware()).isEqualTo(new Hardware("Stand-in 1", 132, 80L << 30, 2, 9));
       refused(() -> Device.cuda(2), "cuda:2 (Stand-in 2) is too old");
       refused(() -> Device.cuda(3), "cuda:3 is not available", "3 GPUs");
     }

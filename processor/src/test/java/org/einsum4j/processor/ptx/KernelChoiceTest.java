@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a large GPU would be given for products that are too large to execute. */
 class KernelChoiceTest {
-  private static final Hardware LARGE = new Hardware("large", 132, 80L << 30, 2);
+  private static final Hardware LARGE = new Hardware("large", 132, 80L << 30, 2, 9);
 
   private final StepKernels kernels =
       new StepKernels(
@@ -35,7 +35,7 @@ class KernelChoiceTest {
     "4096, 4096, 4096, contraction_128x128, false",
     "1024, 512, 64, contraction_64x64, false",
     "1000000, 16, 64, contraction_128x16, false",
-    "12, 1000000, 64, contraction_16x128, false",
+    "12, 1000000, 64, contraction_128x16, false",
     "64, 64, 1000000, contraction_64x64, true",
     "16384, 1, 16384, reduction, false",
     "1, 1, 100000000, reduction, true",

@@ -15,10 +15,12 @@ import org.einsum4j.cuda.kernels.Template;
 import org.einsum4j.internal.cuda.Hardware;
 import org.einsum4j.internal.cuda.SimulatedGpus;
 import org.einsum4j.internal.cuda.launch.Launcher;
+import org.einsum4j.internal.cuda.launch.StepKernels;
 import org.einsum4j.processor.ptx.Cells.Layout;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -27,7 +29,8 @@ class LaunchedKernelsTest {
   private static final String OPERATIONS = "org.einsum4j.processor.ptx.Operations#binary";
 
   /** With one multiprocessor, a single large tile is worth launching. */
-  private final SimulatedGpus gpus = SimulatedGpus.install(1, new Hardware("one", 1, 1 << 26, 2));
+  private final SimulatedGpus gpus =
+      SimulatedGpus.install(1, new Hardware("one", 1, 1 << 26, 2, 9));
 
   private final Random random = new Random(7);
 
@@ -53,10 +56,43 @@ class LaunchedKernelsTest {
       String[] tile = template.name().split("[_x]", -1);
       int rows = Integer.parseInt(tile[1]);
       int columns = Integer.parseInt(tile[2]);
-      check(operation, "ij,jk->ik", Layout.PERMUTED, rows - 4, 12, columns - 4);
-      check(operation, "ij,jk->ik", Layout.SCATTERED, rows - 1, 11, columns - 3);
-      assertThat(gpus.launches()).contains(template.name());
+      StepKernels alone = new StepKernels(template.text());
+      for (StepTrial trial :
+          List.of(
+              product(operation, Layout.PERMUTED, rows - 4, 20, columns - 4),
+              product(operation, Layout.SCATTERED, rows - 1, 11, columns - 3))) {
+        trial.check((gpu, space) -> Launcher.run(gpu, space, alone));
+      }
     }
+  }
+
+  private StepTrial product(Operation operation, Layout layout, int... extents) {
+    return new StepTrial(operation, "ij,jk->ik", layout, random, extents).withAnyEnding();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "8, contraction_128x64_double",
+    "9, contraction_128x128_mma",
+    "12, contraction_128x128_mma"
+  })
+  void onlyRecentGpusGetTheTensorCores(int capability, String kernel) {
+    try (SimulatedGpus other =
+        SimulatedGpus.install(1, new Hardware("any", 1, 1 << 26, 2, capability))) {
+      Operation doubles = ordinary(Format.DOUBLE, Format.DOUBLE, Format.DOUBLE);
+      check(doubles, "ij,jk->ik", Layout.DENSE, 128, 32, 128);
+      assertThat(other.launches().get(0)).startsWith(kernel);
+    }
+  }
+
+  @Test
+  void anOperandThatTilesWouldGatherIsCopiedWithItsMarks() {
+    Operation marked = ordinary(Format.DOUBLE, Format.UNSIGNED_BYTE, Format.UNSIGNED_SHORT);
+    check(marked, "ipq,jqp->ij", Layout.DENSE, 161, 9, 10, 75);
+    check(marked, "ijb,jkb->bik", Layout.DENSE, 160, 9, 5, 160);
+    assertThat(gpus.launches().stream().map(name -> name.replaceAll(".*_to_|_sum.*", "")).toList())
+        .containsExactly("short", "double", "byte", "short", "double")
+        .inOrder();
   }
 
   @ParameterizedTest

@@ -51,8 +51,9 @@ class PtxWriterTest {
         .containsExactly(
             "contraction_128x128_float_float_to_float_sum_product",
             "contraction_64x64_float_float_to_float_sum_product",
+            "contraction_128x32_float_float_to_float_sum_product",
+            "contraction_32x32_float_float_to_float_sum_product",
             "contraction_128x16_float_float_to_float_sum_product",
-            "contraction_16x128_float_float_to_float_sum_product",
             "contraction_16x16_float_float_to_float_sum_product",
             "reduction_2_1_float_float_to_float_sum_product");
   }

@@ -68,9 +68,9 @@ final class JCudaBinding implements Driver {
             text(name),
             attribute(action, handle, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
             memory[0],
-            attribute(action, handle, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO));
-    if (attribute(action, handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)
-        < OLDEST_CAPABILITY) {
+            attribute(action, handle, CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO),
+            attribute(action, handle, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR));
+    if (hardware.capability() < OLDEST_CAPABILITY) {
       throw new DeviceException(
           ("cuda:" + device + " (" + hardware.name() + ") is too old: the kernels need")
               + (" compute capability " + OLDEST_CAPABILITY + ".0"));

@@ -5,6 +5,9 @@ import org.einsum4j.internal.loops.Loop;
 
 /** The arithmetic of laying out a launch. */
 final class Sizes {
+  /** The most elements of partial results, or of an operand's copy. */
+  static final int MOST_SCRATCH = 1 << 26;
+
   private Sizes() {}
 
   /** How many turns the loops make together, which must be fewer than 2^31. */

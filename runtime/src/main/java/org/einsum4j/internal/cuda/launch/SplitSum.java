@@ -17,9 +17,6 @@ import org.einsum4j.internal.loops.Space;
  * @param span how many terms each split has but the last
  */
 record SplitSum(int splits, int span) {
-  /** The most partial results. */
-  private static final int MOST_SCRATCH = 1 << 26;
-
   /**
    * About as many splits as are wanted.
    *
@@ -27,7 +24,8 @@ record SplitSum(int splits, int span) {
    * @param grain what the span must be a multiple of
    */
   static SplitSum of(int terms, int outputs, int wanted, int longest, int grain) {
-    int splits = Math.min(Math.max(wanted, Sizes.pieces(terms, longest)), MOST_SCRATCH / outputs);
+    int splits =
+        Math.min(Math.max(wanted, Sizes.pieces(terms, longest)), Sizes.MOST_SCRATCH / outputs);
     if (splits <= 1) {
       return new SplitSum(1, terms);
     }
