@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.einsum4j.ByteTensor;
 import org.einsum4j.ComplexFloatTensor;
@@ -41,7 +42,7 @@ record Workload(Timed.Kind kind, Problem problem) {
   }
 
   private Element element() {
-    return ELEMENTS.get(problem.kernel().getParameterTypes()[0]);
+    return Objects.requireNonNull(ELEMENTS.get(problem.kernel().getParameterTypes()[0]));
   }
 
   /** The real operations of a product of two operands. With more, they depend on the plan. */
