@@ -42,6 +42,9 @@ public final class RuntimeKernels {
         }
       }
     }
+    for (Format carrier : List.of(Format.BYTE, Format.SHORT, Format.INT)) {
+      templates.addAll(Template.channels(carrier));
+    }
     return templates;
   }
 

@@ -3,6 +3,8 @@ package org.einsum4j.cuda.kernels;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.einsum4j.cuda.algebra.Format;
+import org.einsum4j.cuda.algebra.Semiring;
 import org.einsum4j.cuda.ptx.Entry;
 
 /** A skeleton with all its choices made. Its name is cheap, and settles its text. */
@@ -44,6 +46,21 @@ public final class Template {
         operation,
         TranspositionKernel.THREADS,
         entry -> new TranspositionKernel(entry, operation).write());
+  }
+
+  /** For moves that split two to four channels into planes, or join them: one for each. */
+  static List<Template> channels(Format format) {
+    Operation move = new Operation(Semiring.SUM_PRODUCT, List.of(format), format);
+    List<Template> templates = new ArrayList<>();
+    for (int channels = 2; channels <= 4; channels++) {
+      for (boolean splits : List.of(true, false)) {
+        ChannelsKernel kernel = new ChannelsKernel(format.bytes(), channels, splits);
+        templates.add(
+            new Template(
+                "channels", "_" + kernel.name(), move, ChannelsKernel.THREADS, kernel::write));
+      }
+    }
+    return templates;
   }
 
   /** For any step with at most that many loops of each kind. */

@@ -195,6 +195,24 @@ class LaunchedKernelsTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"BYTE", "SHORT", "INT", "FLOAT"})
+  void alignedChannelsMoveAsVectors(Format format) {
+    Operation move = ordinary(format, format);
+    for (int channels = 2; channels <= 5; channels++) {
+      for (int pixels : new int[] {16, 35, 1392}) {
+        for (StepTrial trial :
+            List.of(
+                new StepTrial(move, "abc->acb", Layout.DENSE, random, 3, pixels, channels),
+                new StepTrial(move, "abc->acb", Layout.DENSE, random, 3, channels, pixels),
+                new StepTrial(move, "abc->cab", Layout.DENSE, random, 3, pixels, channels))) {
+          assertThat(kindsLaunchedBy(() -> trial.check(Launcher::run)).contains("channels"))
+              .isEqualTo(channels <= 4 && pixels != 35);
+        }
+      }
+    }
+  }
+
   @Test
   void aDenseAxisMovesSixteenBytesAtATime() {
     new StepTrial(ordinary(Format.BYTE, Format.BYTE), "abc->bac", Layout.DENSE, random, 3, 5, 32)

@@ -121,6 +121,7 @@ interface TimedKernels {
   void pixelPlanes(ByteTensor nhwc, @Out ByteTensor nchw);
 
   @Timed(kind = PERMUTATION, extents = "n=128 c=48 h=100 w=100")
+  @Timed(kind = PERMUTATION, extents = "n=256 c=4 h=240 w=240")
   @Einsum("nchw->nhwc")
   void channelsLast(ShortTensor nchw, @Out ShortTensor nhwc);
 

@@ -2,6 +2,7 @@ package org.einsum4j.internal.cuda.launch;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import java.util.List;
 import org.einsum4j.internal.cuda.Gpu;
 import org.einsum4j.internal.loops.Loop;
@@ -70,14 +71,11 @@ final class Contractions {
         isWide && Boolean.parseBoolean(modules.get(0).fact("symmetric"))
             ? Matrices.of(given.space().exchanged())
             : given;
-    Contractions best = new Contractions(gpu, matrices, modules.get(0));
-    for (KernelModule module : modules.subList(1, modules.size())) {
-      if (module.number("capability") <= gpu.hardware().capability()) {
-        Contractions other = new Contractions(gpu, matrices, module);
-        best = other.cost() < best.cost() ? other : best;
-      }
-    }
-    return best;
+    return modules.stream()
+        .filter(module -> module.number("capability") <= gpu.hardware().capability())
+        .map(module -> new Contractions(gpu, matrices, module))
+        .min(Comparator.comparingDouble(Contractions::cost))
+        .orElseThrow();
   }
 
   /** The work of the busiest multiprocessor. */

@@ -45,6 +45,9 @@ public final class Launcher {
   }
 
   private static void place(Gpu gpu, Space space, StepKernels kernels) {
+    if (Channels.tryRun(gpu, space)) {
+      return;
+    }
     if (!kernels.has(Kind.TRANSPOSITION)
         || !Transpositions.tryRun(gpu, space, kernels.only(Kind.TRANSPOSITION))) {
       KernelModule module = kernels.only(Kind.MAP);

@@ -3,6 +3,7 @@ package org.einsum4j.internal.cuda.launch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.cuda.DeviceMemory;
 import org.einsum4j.internal.cuda.Gpu;
@@ -25,23 +26,18 @@ final class Repacking {
 
   /** Hands on the product, with either operand or both replaced by a copy where that pays. */
   static void around(Gpu gpu, Matrices given, Consumer<Matrices> product) {
-    withFirstCopied(gpu, given, one -> withSecondCopied(gpu, one, product));
+    withCopied(gpu, given, Side.FIRST, one -> withCopied(gpu, one, Side.SECOND, product));
   }
 
-  private static void withFirstCopied(Gpu gpu, Matrices given, Consumer<Matrices> product) {
-    if (pays(gpu, given, Side.FIRST, Side.SECOND)) {
-      copyFirst(gpu, given.space(), copied -> product.accept(Matrices.of(copied)));
-    } else {
-      product.accept(given);
-    }
-  }
-
-  private static void withSecondCopied(Gpu gpu, Matrices given, Consumer<Matrices> product) {
-    if (pays(gpu, given, Side.SECOND, Side.FIRST)) {
+  private static void withCopied(
+      Gpu gpu, Matrices given, Side operand, Consumer<Matrices> product) {
+    boolean isFirst = operand == Side.FIRST;
+    if (pays(gpu, given, operand, isFirst ? Side.SECOND : Side.FIRST)) {
+      UnaryOperator<Space> turn = isFirst ? UnaryOperator.identity() : Space::exchanged;
       copyFirst(
           gpu,
-          given.space().exchanged(),
-          copied -> product.accept(Matrices.of(copied.exchanged())));
+          turn.apply(given.space()),
+          copied -> product.accept(Matrices.of(turn.apply(copied))));
     } else {
       product.accept(given);
     }

@@ -15,6 +15,7 @@ public final class StepKernels {
   enum Kind {
     MAP,
     TRANSPOSITION,
+    CHANNELS,
     REDUCTION,
     CONTRACTION
   }
