@@ -48,6 +48,12 @@ final class Buffer implements AutoCloseable {
     return (value + multiple - 1) / multiple * multiple;
   }
 
+  /** The step for lines of that length. An odd number of vectors spreads them over the cache. */
+  static int spread(int length, int lanes) {
+    int vectors = roundUp(length, lanes) / lanes;
+    return vectors == 1 ? length : (vectors | 1) * lanes;
+  }
+
   /** Makes the places start on cache lines. Vectors that straddle two slow the tiles. */
   private void align(Moves moves) {
     long now = System.nanoTime();

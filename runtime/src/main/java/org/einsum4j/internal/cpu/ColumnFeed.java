@@ -33,7 +33,7 @@ final class ColumnFeed {
     mode = plan.layout.columns();
     Operand b = plan.layout.matrices().b();
     seen = mode == Columns.IN_PLACE ? b : buffer.carve(room(plan, tiles));
-    int rank = plan.columns.loops.length + plan.depth.loops.length + 1;
+    int rank = plan.columns.loops.length + plan.depth.loops.length + 2;
     ahead = plan.prefetchesB ? new Prefetcher(moves, b, rank) : null;
     if (mode != Columns.IN_PLACE) {
       for (int group = 0; group < packers.length; group++) {
@@ -94,12 +94,18 @@ final class ColumnFeed {
         panels.listPacked(tiles, n * padded * depthLength, depthLength, cAt);
       }
     }
-    for (int group = 0; mode == Columns.PANELS && group < Panels.GROUPS; group++) {
+    for (int group = 0; mode != Columns.IN_PLACE && group < Panels.GROUPS; group++) {
       Loop lead = columns.loops[0];
       int width = panels.width(group);
-      packers[group]
-          .clear()
-          .axis(width, lead.second(), 1)
+      Mover packer = packers[group].clear();
+      if (plan.lean && width % tiles.lanes != 0) {
+        // The second vector overlaps the first in B and in C, but not in the panel.
+        packer.axis(tiles.lanes, lead.second(), 1);
+        packer.axis(2, (width - tiles.lanes) * lead.second(), tiles.lanes);
+      } else {
+        packer.axis(width, lead.second(), 1);
+      }
+      packer
           .axis(panels.count(group), width * lead.second(), width * depthLength)
           .axes(depth, 0, Side.SECOND, Buffer.roundUp(width, tiles.lanes))
           .axes(columns, 1, Side.SECOND, padded * depthLength);
@@ -108,8 +114,7 @@ final class ColumnFeed {
 
   private void join(Grid.Box columns, Grid.Box depth) {
     int padded = Buffer.roundUp(columns.volume(), tiles.lanes);
-    // An odd number of vectors spreads the rows of a panel over the cache's sets.
-    int step = padded <= tiles.widest ? padded : (padded / tiles.lanes | 1) * tiles.lanes;
+    int step = padded <= tiles.widest ? padded : Buffer.spread(padded, tiles.lanes);
     panels = Panels.of(padded, tiles);
     panels.listInPlace(tiles, 0, step, 0);
     packers[0].clear().axes(columns, 0, Side.SECOND, 1).axes(depth, 0, Side.SECOND, step);

@@ -9,6 +9,9 @@ import org.einsum4j.internal.memory.RowTable;
  * packing, unpacking and permuting comes down to this. At most one end may be a nested array.
  */
 final class Mover {
+  /** How many short rows to read abreast. More would compete for the cache's sets. */
+  private static final int BUNDLE = 8;
+
   private final Moves moves;
   private final Operand from;
   private final Operand to;
@@ -22,6 +25,9 @@ final class Mover {
   private final int[] toStrides;
   private int rank;
   private boolean arranged;
+
+  /** An outer axis along which to take a few short rows at a time, or else 0. */
+  private int bundled;
 
   private Mover(Moves moves, Operand from, Operand to, int maxRank, boolean inSourceOrder) {
     this.moves = moves;
@@ -53,11 +59,7 @@ final class Mover {
 
   Mover axis(int extent, int fromStride, int toStride) {
     if (extent > 1) {
-      int at = rank++;
-      for (; at > 0 && order(at - 1) > order(fromStride, toStride); at--) {
-        set(at, extents[at - 1], fromStrides[at - 1], toStrides[at - 1]);
-      }
-      set(at, extent, fromStride, toStride);
+      set(rank++, extent, fromStride, toStride);
     }
     return this;
   }
@@ -81,12 +83,17 @@ final class Mover {
     if (!arranged) {
       arrange();
     }
-    walk(rank - 1, from.offset() + fromAt, to.offset() + toAt);
+    if (bundled == 0) {
+      walk(rank - 1, from.offset() + fromAt, to.offset() + toAt);
+    } else {
+      walkInBundles(rank - 1, from.offset() + fromAt, to.offset() + toAt, 0);
+    }
   }
 
   /** Puts in front the two axes of the plane that a kernel moves. */
   private void arrange() {
     arranged = true;
+    sortAxes();
     mergeAxes();
     while (rank < 2) {
       set(rank++, 1, 0, 0);
@@ -102,6 +109,33 @@ final class Mover {
     boolean nested = from.storage() instanceof RowTable || to.storage() instanceof RowTable;
     if (!plain && !nested && extents[0] < 8 && extents[1] > extents[0]) {
       swap(0, 1);
+    }
+    bundled = plain && inSourceOrder && hasShortStraightRows() ? axisToBundle() : 0;
+  }
+
+  private boolean hasShortStraightRows() {
+    return fromStrides[0] == 1
+        && toStrides[0] == 1
+        && extents[0] <= Buffer.LINE_BYTES / to.type().bytes();
+  }
+
+  /** In the source's order, rows would be strewn over the target. In bundles they lie together. */
+  private int axisToBundle() {
+    int nearest = 0;
+    for (int n = 1; n < rank; n++) {
+      if (extents[n] >= 4 && (nearest == 0 || length(toStrides[n]) < length(toStrides[nearest]))) {
+        nearest = n;
+      }
+    }
+    return nearest == 1 ? 0 : nearest;
+  }
+
+  private void sortAxes() {
+    int[] strides = inSourceOrder ? fromStrides : toStrides;
+    for (int n = 1; n < rank; n++) {
+      for (int at = n; at > 0 && length(strides[at - 1]) > length(strides[at]); at--) {
+        swap(at - 1, at);
+      }
     }
   }
 
@@ -122,17 +156,7 @@ final class Mover {
 
   private void walk(int axis, int fromAt, int toAt) {
     if (axis == 1 && plain) {
-      moves.copyPlane(
-          from.storage(),
-          fromAt,
-          fromStrides[0],
-          fromStrides[1],
-          to.storage(),
-          toAt,
-          toStrides[0],
-          toStrides[1],
-          extents[0],
-          extents[1]);
+      copyPlane(fromAt, toAt, 1, extents[1]);
     } else if (axis == 0) {
       convertRow(fromAt, toAt);
     } else {
@@ -140,6 +164,33 @@ final class Mover {
         walk(axis - 1, fromAt + n * fromStrides[axis], toAt + n * toStrides[axis]);
       }
     }
+  }
+
+  private void walkInBundles(int axis, int fromAt, int toAt, int rows) {
+    for (int n = 0; n < extents[axis]; n += axis == bundled ? BUNDLE : 1) {
+      int source = fromAt + n * fromStrides[axis];
+      int target = toAt + n * toStrides[axis];
+      if (axis == 1) {
+        copyPlane(source, target, bundled, rows);
+      } else {
+        int taken = axis == bundled ? Math.min(BUNDLE, extents[axis] - n) : rows;
+        walkInBundles(axis - 1, source, target, taken);
+      }
+    }
+  }
+
+  private void copyPlane(int fromAt, int toAt, int rowAxis, int rows) {
+    moves.copyPlane(
+        from.storage(),
+        fromAt,
+        fromStrides[0],
+        fromStrides[rowAxis],
+        to.storage(),
+        toAt,
+        toStrides[0],
+        toStrides[rowAxis],
+        extents[0],
+        rows);
   }
 
   private void convertRow(int fromAt, int toAt) {
@@ -163,14 +214,6 @@ final class Mover {
       moves.convertRow(from, source, sourceAt, fromStep, target, targetAt, toStep, count);
       done += count;
     }
-  }
-
-  private int order(int axis) {
-    return order(fromStrides[axis], toStrides[axis]);
-  }
-
-  private int order(int fromStride, int toStride) {
-    return length(inSourceOrder ? fromStride : toStride);
   }
 
   private static int length(int stride) {

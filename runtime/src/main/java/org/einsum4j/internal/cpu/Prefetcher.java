@@ -59,13 +59,11 @@ final class Prefetcher {
 
   /** Fetches the box that starts so far from the operand's offset. */
   void fetch(int start) {
-
     walk(rank - 1, operand.offset() + start + lowest);
   }
 
   /** Makes the first axis a span of memory, which takes in those that leave no line untouched. */
   private void merge() {
-
     int line = Buffer.LINE_BYTES / operand.type().bytes();
     int span = 1;
     int joined = 0;

@@ -18,6 +18,8 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     IN_PLACE,
     /** From packed panels, each within one run of the leading loop. */
     PANELS,
+    /** From such panels, by lean tiles, for which A is copied unless they take it by terms. */
+    LEAN,
     /** From a packed block in which the runs are joined, since they are short. */
     JOINED
   }
@@ -33,6 +35,14 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
 
   /** Vectors in place straddle cache lines. */
   private static final double IN_PLACE_SLOWDOWN = 1.3;
+
+  // In terms of a general tile: to start and store one, the same for a lean tile, and one of its
+  // terms.
+  private static final double START = 8;
+  private static final double LEAN_START = 14;
+  private static final double LEAN_TERM = 0.75;
+
+  private static final int LEAN_ROWS = 6;
 
   /** The quickest layout by estimate, with either operand as A. */
   static ProductLayout cheapest(Matrices given, Tiles tiles) {
@@ -54,10 +64,10 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   }
 
   private boolean isPossible(Tiles tiles) {
-
     return switch (columns) {
       case JOINED -> true;
       case PANELS -> lead.extent() >= tiles.lanes;
+      case LEAN -> lead.extent() >= tiles.lanes && tiles.leanStep() > 0;
       case IN_PLACE ->
           lead.extent() >= tiles.lanes
               && lead.second() == 1
@@ -125,6 +135,9 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
       cycles +=
           MOVE_CALL_CYCLES
               + m * k * repeats * moving(Side.FIRST, inner.first(), inner.extent(), tiles);
+    } else if (columns == Columns.LEAN) {
+      double copied = m * k * Math.ceil(n / 256);
+      cycles += MOVE_CALL_CYCLES + 2 * copied * MoveCost.straight(contiguousDepth(), tiles.lanes);
     }
     if (!isDirect()) {
       double each = moving(Side.RESULT, lead.result(), lead.extent(), tiles);
@@ -133,7 +146,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     double batch = Matrices.count(matrices.batch());
     return cycles * batch
         + (columns == Columns.IN_PLACE ? 0 : waiting(batch * k * n))
-        + (packsA() ? waiting(batch * m * k) : 0)
+        + (packsA() || columns == Columns.LEAN ? waiting(batch * m * k) : 0)
         + (isDirect() ? 0 : waiting(batch * m * n));
   }
 
@@ -151,12 +164,15 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     double cycles = 0;
     for (int group = 0; group < Panels.GROUPS; group++) {
       if (panels.count(group) > 0) {
-        // Starting and storing a tile takes about as long as a few more terms would.
-        cycles += panels.count(group) * tiles.cycles(panels.width(group)) * (k + 8 * passes);
+        cycles += panels.count(group) * tiles.cycles(panels.width(group));
       }
     }
+    if (columns == Columns.LEAN) {
+      double rows = Math.ceil(m / LEAN_ROWS) * LEAN_ROWS;
+      return cycles * runs * rows * (LEAN_TERM * k + LEAN_START * passes);
+    }
     double slowdown = columns == Columns.IN_PLACE && tiles.lanes > 1 ? IN_PLACE_SLOWDOWN : 1;
-    return cycles * runs * Math.max(4, m + m % 2) * slowdown;
+    return cycles * runs * Math.max(4, m + m % 2) * (k + START * passes) * slowdown;
   }
 
   /**

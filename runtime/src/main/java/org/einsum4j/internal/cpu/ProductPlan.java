@@ -30,6 +30,11 @@ final class ProductPlan {
   /** Terms that are this far apart compete for the cache's sets, and each need a page. */
   private static final int PAGE_BYTES = 4096;
 
+  // Lean tiles outrun the cache if they read more scattered terms than this for each of so many
+  // panels.
+  private static final int FEW_TERMS = 128;
+  private static final int MANY_PANELS = 8;
+
   private static final int MOST_COLUMNS = 2048;
   private static final int MOST_ROWS = 192;
 
@@ -44,6 +49,9 @@ final class ProductPlan {
 
   final ProductLayout layout;
   final boolean packsA;
+
+  /** Whether blocks are laid out for lean tiles. The rare box that is too deep for them is not. */
+  final boolean lean;
 
   /** Whether tiles take A term by term, and whether they may then read it where it lies. */
   final boolean byTerms;
@@ -78,7 +86,9 @@ final class ProductPlan {
 
   ProductPlan(ProductLayout layout, Tiles tiles, int mostSplits, int threads) {
     this.layout = layout;
-    packsA = layout.packsA();
+    depth = cutDepth(layout, tiles);
+    lean = layout.columns() == Columns.LEAN && depth.volume() <= tiles.leanStep();
+    packsA = lean || layout.packsA();
     direct = layout.isDirect();
     Matrices matrices = layout.matrices();
     int bytes = matrices.space().type().bytes();
@@ -88,10 +98,10 @@ final class ProductPlan {
 
     Loop contiguousRows = layout.contiguousRows(tiles);
     byTerms = contiguousRows != null;
-    termsInPlace = byTerms && hasNearTerms(matrices);
+    boolean repaysCopy = lean && n >= MANY_PANELS * tiles.widest && k > FEW_TERMS;
+    termsInPlace = byTerms && hasNearTerms(matrices) && !repaysCopy;
     boolean copiesA = packsA && !termsInPlace;
 
-    depth = cutDepth(layout, tiles);
     splits = (int) Math.min(mostSplits, depth.boxes());
     batch = cut(Side.innermostFirst(matrices.batch(), Side.values()), batchLength(m * n * k), 1);
     int deep = depth.volume();
@@ -119,8 +129,10 @@ final class ProductPlan {
     boolean slowInPlace =
         termsInPlace ? deep * rows.volume() * bytes >= LEAST_FETCHED_BYTES : shallow && !packsA;
     prefetchesA = slowInPlace && products * m * k * bytes > Buffer.CACHE_BYTES;
+    boolean packsInBundles = lean && layout.lead().second() == 1;
     prefetchesB =
         matrices.b().isPlain(matrices.space().type())
+            && !packsInBundles
             && deep * columns.volume() * bytes >= LEAST_FETCHED_BYTES
             && products * n * k * bytes > Buffer.CACHE_BYTES;
     prefetchesC = shallow && direct && products * m * n * bytes > Buffer.CACHE_BYTES;
@@ -156,7 +168,12 @@ final class ProductPlan {
       // A shallower block of B is a wider one, so A is packed less often.
       deepest = deepest * 3 / 4;
     }
-    if (layout.packsA()) {
+    boolean lean = layout.columns() == Columns.LEAN;
+    if (lean) {
+      // A box may come out a quarter longer than asked.
+      deepest = Math.min(deepest, tiles.leanStep() * 4 / 5);
+    }
+    if (lean || layout.packsA()) {
       BoxShape shape = new BoxShape(loops).leadWith(2 * tiles.lanes).limit(BoxShape.ALL, deepest);
       return new Grid(loops, shape.grow(Side.FIRST, Side.SECOND), 16);
     }

@@ -36,6 +36,7 @@ final class ProductWorker implements AutoCloseable {
     space = plan.layout.matrices().space();
     tiles = kernels.tiles(space.type(), space.semiring());
     tiles.byPanel = plan.byPanel;
+    tiles.lean = plan.lean;
     Moves moves = kernels.moves(space.type());
     int sums = plan.direct ? 0 : plan.rows.volume() * ColumnFeed.longestRow(plan, tiles);
     buffer =

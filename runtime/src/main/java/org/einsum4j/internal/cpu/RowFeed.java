@@ -36,6 +36,9 @@ final class RowFeed {
     if (plan.byTerms) {
       return depth * (rows + 2 * tiles.lanes) + Tiles.SPARE_ROWS;
     }
+    if (plan.lean) {
+      return (rows + Tiles.SPARE_ROWS) * tiles.leanStep();
+    }
     return plan.packsA ? rows * (depth + 2 * tiles.lanes) : 0;
   }
 
@@ -48,10 +51,10 @@ final class RowFeed {
     if (packer == null) {
       rows.listOffsets(Side.FIRST, 0, tiles.aRows);
     } else if (plan.byTerms) {
-      packedStep = spread(count);
+      packedStep = Buffer.spread(count, tiles.lanes);
       packer.clear().axes(rows, 0, Side.FIRST, 1).axes(depth, 0, Side.FIRST, packedStep);
     } else {
-      int step = spread(tiles.depth);
+      int step = plan.lean ? tiles.leanStep() : Buffer.spread(tiles.depth, tiles.lanes);
       packer.clear().axes(depth, 0, Side.FIRST, 1).axes(rows, 0, Side.FIRST, step);
       listEvenly(tiles.aRows, count, step);
     }
@@ -61,12 +64,6 @@ final class RowFeed {
       listEvenly(tiles.cRows, count, sumsRow);
     }
     tiles.repeatLastRow();
-  }
-
-  /** The step for lines of that length. An odd number of vectors spreads them over the cache. */
-  private int spread(int length) {
-    int vectors = Buffer.roundUp(length, tiles.lanes) / tiles.lanes;
-    return vectors == 1 ? length : (vectors | 1) * tiles.lanes;
   }
 
   private static void listEvenly(int[] offsets, int count, int step) {

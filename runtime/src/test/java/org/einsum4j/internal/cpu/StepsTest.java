@@ -33,6 +33,13 @@ class StepsTest {
     assertThat(Integer.parseInt(lines.get(lines.size() - 1))).isAtLeast(30);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {16, 32})
+  void leanTilesAtEveryEdge(int bytes) throws Exception {
+    String options = "--add-modules=jdk.incubator.vector -XX:MaxVectorSize=" + bytes;
+    assertThat(Programs.java(options, LeanProducts.class)).contains("all agree");
+  }
+
   @Test
   void withoutTheVectorApiOneLineSaysHowToSwitchItOn() throws Exception {
     List<String> lines = Programs.java("-ea", RandomSteps.class, "1000", "150").lines().toList();

@@ -27,6 +27,13 @@ public abstract class Tiles {
    */
   public int aStep;
 
+  /**
+   * Whether the block is laid out so that offsets are constants. A has a step, or else rows that
+   * are {@link #leanStep} apart, the spare ones included. B is packed in panels of whole vectors: a
+   * last one that overlaps its neighbour in C has a place of its own.
+   */
+  public boolean lean;
+
   public int depth;
   public boolean accumulate;
 
@@ -100,6 +107,11 @@ public abstract class Tiles {
 
   public boolean takeStep() {
     return false;
+  }
+
+  /** From one row of A to the next in a {@link #lean} block, or 0 if those gain nothing. */
+  public int leanStep() {
+    return 0;
   }
 
   /** Rough cycles for one term in each column of a panel of that width, in one row. */

@@ -47,6 +47,14 @@ final class $Algebra$SimdTiles extends RegisterTiles {
 
   // #end
 
+  // #if fused
+  @Override
+  public int leanStep() {
+    return VECTORS == 2 ? LEAN_ROW_BYTES / $Boxed$.BYTES / $parts$ : 0;
+  }
+
+  // #end
+
   @Override
   void tile(int kind, int row, int panel) {
     switch (kind) {
@@ -54,6 +62,10 @@ final class $Algebra$SimdTiles extends RegisterTiles {
       // #each widths
       case $firstKind$ + $lastVector$ -> tall$vectors$By$Order$(row, panel);
       case $firstKind$ + SHORT + $lastVector$ -> short$vectors$By$Order$(row, panel);
+      // #if fused and lean
+      case LEAN + $firstKind$ + $lastVector$ ->
+          $Algebra$LeanTiles.tall$vectors$By$Order$(this, row, panel);
+      // #end
       // #end
       // #end
       default -> throw new IllegalStateException();

@@ -12,10 +12,16 @@ abstract class RegisterTiles extends Tiles {
   /** From here they repeat, for an A that has a step. */
   static final int BY_TERMS = 2 * SHORT;
 
-  static final int KINDS = 2 * BY_TERMS;
+  /** And from here all that repeats for lean tiles, of which only some kinds exist. */
+  static final int LEAN = 2 * BY_TERMS;
+
+  static final int KINDS = 2 * LEAN;
+
+  /** From one row of A to the next in a lean tile: an odd number of cache lines. */
+  static final int LEAN_ROW_BYTES = 81 * 64;
 
   /** Six rows of four vectors need 32 registers. With 16, a row has two. */
-  private static final int VECTORS =
+  static final int VECTORS =
       SimdKernels.VECTOR_BYTES == 64 || "aarch64".equals(System.getProperty("os.arch")) ? 4 : 2;
 
   /** Narrow tiles wait on their loads, so they take longer than their share. */
@@ -40,6 +46,12 @@ abstract class RegisterTiles extends Tiles {
   int[] outRows = {};
   int outRow;
 
+  /** What a lean tile adds to its sums, at C's offsets under a mask: C itself, or one row of 0. */
+  Object old = this;
+
+  int oldMask;
+  private @Nullable Object zeros;
+
   /** Holds a tile's sums while they are added to C. */
   private @Nullable Object sums;
 
@@ -59,7 +71,11 @@ abstract class RegisterTiles extends Tiles {
 
   @Override
   public void multiply() {
-    if (!accumulate) {
+    if (lean) {
+      zeros = zeros == null ? newArray(widest) : zeros;
+      old = accumulate ? c : zeros;
+      oldMask = accumulate ? -1 : 0;
+    } else if (!accumulate) {
       out = c;
       outRows = cRows;
     } else if (out != sums) {
@@ -78,14 +94,19 @@ abstract class RegisterTiles extends Tiles {
     for (int row = 0; row < rows; ) {
       int left = rows - row;
       boolean tall =
-          rows >= FEW_ROWS || left > 2 * shortRows || (left > shortRows && left <= tallRows);
+          lean
+              || rows >= FEW_ROWS
+              || left > 2 * shortRows
+              || (left > shortRows && left <= tallRows);
+      int firstKind = (aStep == 0 ? 0 : BY_TERMS) + (lean ? LEAN : tall ? 0 : SHORT);
       for (int panel = fromPanel; panel < toPanel; panel++) {
-        int kind =
-            (aStep == 0 ? 0 : BY_TERMS) + (tall ? 0 : SHORT) + ((widths[panel] - 1) >> laneBits);
+        int kind = firstKind + ((widths[panel] - 1) >> laneBits);
         if (warmUp.isPending(kind)) {
           warmUp.before(this, kind, left / tallRows);
         }
-        if (accumulate) {
+        if (lean) {
+          tile(kind, row, panel);
+        } else if (accumulate) {
           tile(kind, row, panel);
           addSums(row, Math.min(left, tall ? tallRows : shortRows), panel);
         } else {
@@ -118,10 +139,12 @@ abstract class RegisterTiles extends Tiles {
   /** New tiles of this algebra, with a block of zeros that one tile of that kind covers. */
   final RegisterTiles spare(int kind, int deep) {
     RegisterTiles spare = another();
-    Object zeros = newArray(deep + widest);
-    spare.a = zeros;
-    spare.b = zeros;
+    Object block = newArray(kind < LEAN ? deep + widest : tallRows * leanStep() + deep * widest);
+    spare.a = block;
+    spare.b = block;
     spare.aimAtSums();
+    spare.c = spare.out;
+    spare.old = block;
     spare.depth = deep;
     spare.rows = kind % BY_TERMS < SHORT ? tallRows : shortRows;
     spare.reserveRows(spare.rows);

@@ -36,36 +36,47 @@ final class $Type$SimdMoves extends $Type$Moves {
       int toRowStep,
       int count,
       int rows) {
-    if (count >= LANES && count < LONG_ROW) {
-      copyVectors(
-          ($type$[]) from, fromAt, fromRowStep, ($type$[]) to, toAt, toRowStep, count, rows);
-    } else {
+    if (count < LANES || count >= LONG_ROW) {
       super.copyRows(from, fromAt, fromRowStep, to, toAt, toRowStep, count, rows);
+      return;
+    }
+    $type$[] source = ($type$[]) from;
+    $type$[] target = ($type$[]) to;
+    int last = (count - LANES) * $parts$;
+    switch ((count - 1) / LANES + 1) {
+      // #each widths
+      case $vectors$ ->
+          copy$vectors$(source, fromAt, fromRowStep, target, toAt, toRowStep, last, rows);
+      // #end
+      default -> throw new IllegalStateException();
     }
   }
 
-  private static void copyVectors(
+  // #each widths
+  /** Copies rows of $vectors$ vectors, of which the last starts so far in, and may overlap. */
+  private static void copy$vectors$(
       $type$[] from,
       int fromAt,
       int fromRowStep,
       $type$[] to,
       int toAt,
       int toRowStep,
-      int count,
+      int last,
       int rows) {
-    int last = (count - LANES) * $parts$;
+    int source = fromAt * $parts$;
+    int target = toAt * $parts$;
     for (int row = 0; row < rows; row++) {
-      int source = (fromAt + row * fromRowStep) * $parts$;
-      int target = (toAt + row * toRowStep) * $parts$;
-      // A loop that is not counted spares a few vectors the set-up of an unrolled one.
-      for (int i = 0; ; i = Math.min(i + VECTOR, last)) {
-        $Part$Vector.fromArray(SPECIES, from, source + i).intoArray(to, target + i);
-        if (i == last) {
-          break;
-        }
-      }
+      // #for v < $lastVector$
+      $Part$Vector.fromArray(SPECIES, from, source + $v$ * VECTOR)
+          .intoArray(to, target + $v$ * VECTOR);
+      // #end
+      $Part$Vector.fromArray(SPECIES, from, source + last).intoArray(to, target + last);
+      source += fromRowStep * $parts$;
+      target += toRowStep * $parts$;
     }
   }
+
+  // #end
 
   // #if Type=Int or Type=Float
   @Override

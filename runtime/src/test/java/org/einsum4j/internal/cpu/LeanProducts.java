@@ -1,0 +1,63 @@
+package org.einsum4j.internal.cpu;
+
+import static com.google.common.truth.Truth.assertThat;
+import static org.einsum4j.Semiring.SUM_PRODUCT;
+
+import java.util.List;
+import java.util.Random;
+import org.einsum4j.internal.cpu.kernel.Kernels;
+import org.einsum4j.internal.cpu.kernel.Tiles;
+import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Operand;
+import org.einsum4j.internal.loops.Space;
+import org.einsum4j.internal.memory.ElementType;
+
+/** A program, for a JVM with narrow vectors, that checks products which lean tiles take. */
+public final class LeanProducts {
+  private static final Random RANDOM = new Random(3);
+
+  private LeanProducts() {}
+
+  public static void main(String[] args) {
+    for (String name : List.of("FLOAT", "DOUBLE", "COMPLEX_FLOAT", "COMPLEX_DOUBLE")) {
+      ElementType type = ElementType.valueOf(name);
+      Tiles tiles = Kernels.forWork(Kernels.SIMD_TERMS).tiles(type, SUM_PRODUCT);
+      int lean = 0;
+      for (int n = 0; n < 8; n++) {
+        int depth = n == 5 || n == 6 ? tiles.leanStep() + 9 : 120 + n * 3;
+        Space space = product(type, 47 + n, 8 * tiles.widest + n * 3, depth, n);
+        lean += isLean(space, tiles) ? 1 : 0;
+        assertThat(RandomSteps.checkProduct(n, space, 1 + n % 3)).isTrue();
+      }
+      // A processor with 32 registers has no lean tiles, and one complex double fills a vector.
+      assertThat(lean).isAtLeast(tiles.leanStep() == 0 || tiles.lanes == 1 ? 0 : 4);
+    }
+    System.out.println("all agree");
+  }
+
+  private static boolean isLean(Space space, Tiles tiles) {
+    return new ProductPlan(ProductLayout.cheapest(Matrices.of(space), tiles), tiles, 1, 1).lean;
+  }
+
+  /** The bits of {@code form} say whether to transpose A, to transpose B, and to accumulate. */
+  private static Space product(ElementType type, int m, int n, int k, int form) {
+    boolean turnA = (form & 1) != 0;
+    boolean turnB = (form & 2) != 0;
+    List<Loop> loops =
+        List.of(
+            new Loop(0, m, turnA ? 1 : k, 0, n),
+            new Loop(1, n, 0, turnB ? k : 1, 1),
+            new Loop(2, k, turnA ? m : 1, turnB ? 1 : n, 0));
+    Operand c = matrix(type, (m + 6) * n);
+    return new Space(
+        SUM_PRODUCT, loops, matrix(type, m * k), matrix(type, k * n), c, null, (form & 4) != 0);
+  }
+
+  private static Operand matrix(ElementType type, int elements) {
+    Object array = type.newArray(elements);
+    for (int n = 0; n < elements * type.parts(); n++) {
+      Reference.set(array, n, RANDOM.nextInt(5) - 2);
+    }
+    return new Operand(type, array, 0, false, false);
+  }
+}
