@@ -41,6 +41,7 @@ final class ContractionKernel {
     entry.fact("columns", tile.columns());
     entry.fact("depth", tile.depth());
     entry.fact("pace", tile.onTensorCores() ? 2 : 1);
+    entry.fact("resident", tile.resident());
     entry.fact("symmetric", operation.isSymmetric());
     OffsetTable rows = new OffsetTable(entry, "rows", tile.rows(), Side.FIRST, Side.RESULT);
     OffsetTable columns =
@@ -68,8 +69,7 @@ final class ContractionKernel {
 
   void write() {
     if (format == Format.FLOAT || format == Format.INT) {
-      // One block computes while the other waits at its barrier.
-      entry.keepResident(2);
+      entry.keepResident(tile.isLargest() ? tile.resident() : 2);
     }
     Span span = Span.of(entry, place.split(), terms.loops());
     Value start = span.start().copy();

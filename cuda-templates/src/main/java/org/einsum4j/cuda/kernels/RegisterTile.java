@@ -16,8 +16,6 @@ import org.einsum4j.cuda.ptx.Value;
  * memory without conflicts.
  */
 final class RegisterTile implements Sums {
-  private static final int MOST_SUMS = 64;
-
   /**
    * The rows or the columns.
    *
@@ -52,8 +50,7 @@ final class RegisterTile implements Sums {
     this.tile = tile;
     // Unrolling lets the next term's loads start early. The assembler does it only for short loops,
     // so the largest tile is written out where a product is one instruction.
-    boolean isLargest = tile.threadRows() * tile.threadColumns() == MOST_SUMS;
-    unrolled = isLargest && operation.semiring() == Semiring.SUM_PRODUCT ? tile.depth() : 1;
+    unrolled = tile.isLargest() && operation.semiring() == Semiring.SUM_PRODUCT ? tile.depth() : 1;
     // Each four lanes form a square. Their vector loads then pair up, and cost half as much.
     Value thread = code.thread();
     int across = tile.columns() / tile.threadColumns();

@@ -15,6 +15,11 @@ import org.einsum4j.cuda.algebra.Semiring;
  */
 record Tile(
     int rows, int columns, int depth, int threadRows, int threadColumns, boolean onTensorCores) {
+  private static final int MOST_SUMS = 64;
+  private static final int THREADS_PER_MULTIPROCESSOR = 512;
+
+  /** How many fit where each needs more than 128 registers. */
+  private static final int HEAVY_THREADS = 384;
 
   private Tile(int rows, int columns, int depth, int threadRows, int threadColumns) {
     this(rows, columns, depth, threadRows, threadColumns, false);
@@ -47,7 +52,7 @@ record Tile(
       case 4 ->
           List.of(
               new Tile(128, 128, 8, 8, 8),
-              new Tile(64, 64, 16, 4, 4),
+              new Tile(128, 64, 8, 8, 8),
               new Tile(128, 32, 16, 8, 4),
               new Tile(32, 32, 8, 4, 4),
               new Tile(128, 16, 16, 4, 4));
@@ -64,6 +69,17 @@ record Tile(
 
   String name() {
     return rows + "x" + columns + (onTensorCores ? "_mma" : "");
+  }
+
+  /** How many blocks should share a multiprocessor, so that some compute while others wait. */
+  int resident() {
+    boolean isHeavy = onTensorCores || (isLargest() && columns < rows);
+    return (isHeavy ? HEAVY_THREADS : THREADS_PER_MULTIPROCESSOR) / threads();
+  }
+
+  /** Whether a thread holds as many sums as its registers allow. */
+  boolean isLargest() {
+    return threadRows * threadColumns == MOST_SUMS;
   }
 
   int threads() {

@@ -33,10 +33,12 @@ class KernelChoiceTest {
   @ParameterizedTest
   @CsvSource({
     "4096, 4096, 4096, contraction_128x128, false",
-    "1024, 512, 64, contraction_64x64, false",
+    "2496, 2496, 1440, contraction_128x64, false",
+    "1024, 512, 64, contraction_128x32, false",
+    "8, 8, 8, reduction, false",
     "1000000, 16, 64, contraction_128x16, false",
     "12, 1000000, 64, contraction_128x16, false",
-    "64, 64, 1000000, contraction_64x64, true",
+    "64, 64, 1000000, contraction_32x32, true",
     "16384, 1, 16384, reduction, false",
     "1, 1, 100000000, reduction, true",
     "4096, 4096, 1, map, false"

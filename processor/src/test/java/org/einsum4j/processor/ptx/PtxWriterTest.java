@@ -50,7 +50,7 @@ class PtxWriterTest {
     assertThat(kernels)
         .containsExactly(
             "contraction_128x128_float_float_to_float_sum_product",
-            "contraction_64x64_float_float_to_float_sum_product",
+            "contraction_128x64_float_float_to_float_sum_product",
             "contraction_128x32_float_float_to_float_sum_product",
             "contraction_32x32_float_float_to_float_sum_product",
             "contraction_128x16_float_float_to_float_sum_product",

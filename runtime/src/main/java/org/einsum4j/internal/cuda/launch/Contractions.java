@@ -16,11 +16,11 @@ final class Contractions {
 
   private static final int SMALLEST_MATRIX = 64;
 
+  /** A product of this many terms is done before a block has placed its tile. */
+  private static final int TOO_FEW_TERMS = 512;
+
   private static final int FEWEST_PER_SPLIT = 128;
   private static final int MOST_PER_SPLIT = 8192;
-
-  /** Enough for a multiprocessor to compute while some of them wait. */
-  private static final int THREADS_PER_MULTIPROCESSOR = 512;
 
   // In multiply-adds: to carry one element of an operand to the registers, and to write one of the
   // result.
@@ -43,10 +43,8 @@ final class Contractions {
     width = module.number("columns");
     tiles = matrices.tiling().tiles(height, width);
     int terms = Sizes.of(matrices.summed());
-    // A quicker tile has more registers a thread, so fewer threads fill a multiprocessor.
-    int threads =
-        gpu.hardware().multiprocessors() * THREADS_PER_MULTIPROCESSOR / module.number("pace");
-    int wanted = Math.min(threads / module.number("threads") / tiles, terms / FEWEST_PER_SPLIT);
+    int blocks = gpu.hardware().multiprocessors() * module.number("resident");
+    int wanted = Math.min(blocks / tiles, terms / FEWEST_PER_SPLIT);
     int outputs = matrices.tiling().outputs();
     sum = SplitSum.of(terms, outputs, wanted, MOST_PER_SPLIT, module.number("depth"));
   }
@@ -58,7 +56,8 @@ final class Contractions {
     int columns = Sizes.of(given.tiling().columns());
     if (given.summed().isEmpty()
         || Math.min(rows, columns) < FEWEST_LINES
-        || rows * columns < SMALLEST_MATRIX) {
+        || rows * columns < SMALLEST_MATRIX
+        || (long) rows * columns * Sizes.of(given.summed()) <= TOO_FEW_TERMS) {
       return false;
     }
     Repacking.around(gpu, given, matrices -> cheapest(gpu, matrices, modules).queue());
