@@ -90,11 +90,31 @@ final class Mover {
     }
   }
 
-  /** Puts in front the two axes of the plane that a kernel moves. */
+  /**
+   * Sorts and merges the axes, and puts in front the two of the plane that a kernel moves. As one
+   * long method, this is never inlined. In pieces it would be, into every caller, and the JIT would
+   * spend seconds on those while cold kernels wait their turn.
+   */
   private void arrange() {
     arranged = true;
-    sortAxes();
-    mergeAxes();
+    int[] strides = inSourceOrder ? fromStrides : toStrides;
+    for (int n = 1; n < rank; n++) {
+      for (int at = n; at > 0 && length(strides[at - 1]) > length(strides[at]); at--) {
+        swap(at - 1, at);
+      }
+    }
+    int kept = 0;
+    for (int n = 0; n < rank; n++) {
+      int last = kept - 1;
+      if (kept > 0
+          && fromStrides[n] == (long) fromStrides[last] * extents[last]
+          && toStrides[n] == (long) toStrides[last] * extents[last]) {
+        extents[last] *= extents[n];
+      } else {
+        set(kept++, extents[n], fromStrides[n], toStrides[n]);
+      }
+    }
+    rank = kept;
     while (rank < 2) {
       set(rank++, 1, 0, 0);
     }
@@ -128,30 +148,6 @@ final class Mover {
       }
     }
     return nearest == 1 ? 0 : nearest;
-  }
-
-  private void sortAxes() {
-    int[] strides = inSourceOrder ? fromStrides : toStrides;
-    for (int n = 1; n < rank; n++) {
-      for (int at = n; at > 0 && length(strides[at - 1]) > length(strides[at]); at--) {
-        swap(at - 1, at);
-      }
-    }
-  }
-
-  private void mergeAxes() {
-    int kept = 0;
-    for (int n = 0; n < rank; n++) {
-      int last = kept - 1;
-      if (kept > 0
-          && fromStrides[n] == (long) fromStrides[last] * extents[last]
-          && toStrides[n] == (long) toStrides[last] * extents[last]) {
-        extents[last] *= extents[n];
-      } else {
-        set(kept++, extents[n], fromStrides[n], toStrides[n]);
-      }
-    }
-    rank = kept;
   }
 
   private void walk(int axis, int fromAt, int toAt) {

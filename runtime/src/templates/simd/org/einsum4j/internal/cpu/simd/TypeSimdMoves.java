@@ -26,6 +26,10 @@ final class $Type$SimdMoves extends $Type$Moves {
     return new $Type$SimdMoves(shuffles);
   }
 
+  /**
+   * Has a loop for each number of vectors, of which the last may overlap. Together they are too
+   * long to inline, which keeps vectors out of the callers, and those quick to compile.
+   */
   @Override
   public void copyRows(
       Object from,
@@ -42,41 +46,22 @@ final class $Type$SimdMoves extends $Type$Moves {
     }
     $type$[] source = ($type$[]) from;
     $type$[] target = ($type$[]) to;
+    int read = fromAt * $parts$;
+    int written = toAt * $parts$;
     int last = (count - LANES) * $parts$;
-    switch ((count - 1) / LANES + 1) {
-      // #each widths
-      case $vectors$ ->
-          copy$vectors$(source, fromAt, fromRowStep, target, toAt, toRowStep, last, rows);
-      // #end
-      default -> throw new IllegalStateException();
-    }
-  }
-
-  // #each widths
-  /** Copies rows of $vectors$ vectors, of which the last starts so far in, and may overlap. */
-  private static void copy$vectors$(
-      $type$[] from,
-      int fromAt,
-      int fromRowStep,
-      $type$[] to,
-      int toAt,
-      int toRowStep,
-      int last,
-      int rows) {
-    int source = fromAt * $parts$;
-    int target = toAt * $parts$;
-    for (int row = 0; row < rows; row++) {
+    int vectors = (count - 1) / LANES + 1;
+    // #let vector = $Part$Vector.fromArray(SPECIES, source, read + @1)
+    // #each widths
+    for (int row = 0; vectors == $vectors$ && row < rows; row++) {
       // #for v < $lastVector$
-      $Part$Vector.fromArray(SPECIES, from, source + $v$ * VECTOR)
-          .intoArray(to, target + $v$ * VECTOR);
+      $vector$($v$ * VECTOR).intoArray(target, written + $v$ * VECTOR);
       // #end
-      $Part$Vector.fromArray(SPECIES, from, source + last).intoArray(to, target + last);
-      source += fromRowStep * $parts$;
-      target += toRowStep * $parts$;
+      $vector$(last).intoArray(target, written + last);
+      read += fromRowStep * $parts$;
+      written += toRowStep * $parts$;
     }
+    // #end
   }
-
-  // #end
 
   // #if Type=Int or Type=Float
   @Override
