@@ -12,7 +12,9 @@ final class ColumnFeed {
   private final ProductPlan plan;
   private final Columns mode;
   private final Tiles tiles;
+  private final Operand given;
   private final Operand seen;
+  private final boolean overruns;
   private final Mover[] packers = new Mover[Panels.GROUPS];
 
   /** Where each run of the leading loop starts, in B and in the result. */
@@ -31,13 +33,14 @@ final class ColumnFeed {
     this.plan = plan;
     this.tiles = tiles;
     mode = plan.layout.columns();
-    Operand b = plan.layout.matrices().b();
-    seen = mode == Columns.IN_PLACE ? b : buffer.carve(room(plan, tiles));
+    given = plan.layout.matrices().b();
+    overruns = plan.layout.overrunsB(tiles);
+    seen = mode == Columns.IN_PLACE ? given : buffer.carve(room(plan, tiles));
     int rank = plan.columns.loops.length + plan.depth.loops.length + 2;
-    ahead = plan.prefetchesB ? new Prefetcher(moves, b, rank) : null;
+    ahead = plan.prefetchesB ? new Prefetcher(moves, given, rank) : null;
     if (mode != Columns.IN_PLACE) {
       for (int group = 0; group < packers.length; group++) {
-        packers[group] = Mover.reading(moves, b, seen, rank);
+        packers[group] = Mover.reading(moves, given, seen, rank);
       }
     }
     int runs = runs(plan);
@@ -132,10 +135,20 @@ final class ColumnFeed {
     }
     if (mode == Columns.IN_PLACE) {
       tiles.bAt = seen.offset() + start;
-    } else {
+    } else if (!overruns || !aimAtShortRows(given.offset() + start)) {
       tiles.bAt = seen.offset();
       pack(start);
     }
+  }
+
+  /** Aims the one panel at B itself, and says so, unless its last vector would pass B's end. */
+  private boolean aimAtShortRows(int at) {
+    int step = plan.depth.loops[0].second();
+    boolean fits = given.length() - (at + (depthLength - 1) * step) >= tiles.lanes;
+    tiles.b = fits ? given.storage() : seen.storage();
+    tiles.bAt = at;
+    tiles.bSteps[0] = fits ? step : tiles.lanes;
+    return fits;
   }
 
   private void pack(int start) {

@@ -1,8 +1,12 @@
 package org.einsum4j.internal.cpu;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.einsum4j.internal.cpu.kernel.Moves;
+import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.memory.RowTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Moves a box of elements from one layout to another on one thread, converting them on the way. All
@@ -11,6 +15,9 @@ import org.einsum4j.internal.memory.RowTable;
 final class Mover {
   /** How many short rows to read abreast. More would compete for the cache's sets. */
   private static final int BUNDLE = 8;
+
+  /** A plane of fewer elements does not repay a call to transpose it. */
+  private static final int SMALL_PLANE = 256;
 
   private final Moves moves;
   private final Operand from;
@@ -28,6 +35,8 @@ final class Mover {
 
   /** An outer axis along which to take a few short rows at a time, or else 0. */
   private int bundled;
+
+  private @Nullable Gather gather;
 
   private Mover(Moves moves, Operand from, Operand to, int maxRank, boolean inSourceOrder) {
     this.moves = moves;
@@ -83,7 +92,9 @@ final class Mover {
     if (!arranged) {
       arrange();
     }
-    if (bundled == 0) {
+    if (gather != null) {
+      gather.move(from.storage(), from.offset() + fromAt, to.storage(), to.offset() + toAt);
+    } else if (bundled == 0) {
       walk(rank - 1, from.offset() + fromAt, to.offset() + toAt);
     } else {
       walkInBundles(rank - 1, from.offset() + fromAt, to.offset() + toAt, 0);
@@ -131,6 +142,24 @@ final class Mover {
       swap(0, 1);
     }
     bundled = plain && inSourceOrder && hasShortStraightRows() ? axisToBundle() : 0;
+    gather = plain && hasTinyPieces() ? Gather.ifSuited(moves, axes()) : null;
+  }
+
+  private boolean hasTinyPieces() {
+    boolean straight = fromStrides[0] == 1 && toStrides[0] == 1;
+    return straight
+        ? extents[0] < moves.shortestRow()
+        : rank > 2 && (long) extents[0] * extents[1] < SMALL_PLANE;
+  }
+
+  private List<Loop> axes() {
+    List<Loop> axes = new ArrayList<>(rank);
+    for (int n = 0; n < rank; n++) {
+      if (extents[n] > 1) {
+        axes.add(new Loop(0, extents[n], fromStrides[n], 0, toStrides[n]));
+      }
+    }
+    return axes;
   }
 
   private boolean hasShortStraightRows() {

@@ -3,7 +3,9 @@ package org.einsum4j.internal.cpu;
 import java.util.List;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Loop;
+import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.loops.Space;
+import org.einsum4j.internal.memory.ElementType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +30,11 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   private static final int LONG_DEPTH = 96;
 
   private static final int LEAST_CONTIGUOUS_ROWS = 8;
+
+  private static final int FEW_ROWS = 48;
+
+  /** Terms that are this far apart compete for the cache's sets, and each need a page. */
+  private static final int PAGE_BYTES = 4096;
 
   private static final double MOVE_CALL_CYCLES = 60;
 
@@ -98,7 +105,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   @Nullable Loop contiguousRows(Tiles tiles) {
     if (tiles.takeStep() && packsA()) {
       for (Loop loop : matrices.rows()) {
-        if (loop.first() == 1 && loop.extent() >= LEAST_CONTIGUOUS_ROWS) {
+        if (loop.first() == 1 && (loop.extent() >= LEAST_CONTIGUOUS_ROWS || hasNearTerms())) {
           return loop;
         }
       }
@@ -106,17 +113,40 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     return null;
   }
 
+  /** Whether tiles use each element of B so seldom that fetching it takes much of their time. */
+  boolean hasFewRows() {
+    return Matrices.count(matrices.rows()) <= FEW_ROWS;
+  }
+
+  /** Whether tiles that take A term by term may read it where it lies. */
+  boolean hasNearTerms() {
+    return matrices.rows().size() == 1 && hasNearTerms(Side.FIRST, matrices.space().first());
+  }
+
+  /**
+   * Whether B's rows are shorter than a vector, and tiles may read past them rather than have them
+   * packed. The spare lanes' sums are never delivered.
+   */
+  boolean overrunsB(Tiles tiles) {
+    return lead.extent() < tiles.lanes
+        && lead.second() == 1
+        && matrices.columns().size() == 1
+        && hasFewRows()
+        && hasNearTerms(Side.SECOND, matrices.b());
+  }
+
+  private boolean hasNearTerms(Side side, Operand operand) {
+    ElementType type = matrices.space().type();
+    int step = side.stride(matrices.depth().get(0));
+    return matrices.depth().size() == 1
+        && step > 0
+        && step < PAGE_BYTES / type.bytes()
+        && operand.isPlain(type);
+  }
+
   /** For how many terms of a sum A is contiguous. */
-  int contiguousDepth() {
-    List<Loop> depth = matrices.depth();
-    int run = 1;
-    for (int n = 0; n < depth.size(); n++) {
-      if (depth.get(n).first() == run) {
-        run *= depth.get(n).extent();
-        n = -1;
-      }
-    }
-    return run;
+  private int contiguousDepth() {
+    return Side.FIRST.contiguous(matrices.depth());
   }
 
   double cycles(Tiles tiles) {
@@ -125,7 +155,8 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     double k = Matrices.count(matrices.depth());
     double passes = Math.ceil(k / tiles.deepest);
     double cycles = tileCycles(tiles, m, n, k, passes);
-    if (columns != Columns.IN_PLACE) {
+    boolean packsB = columns != Columns.IN_PLACE && !overrunsB(tiles);
+    if (packsB) {
       cycles += MOVE_CALL_CYCLES + k * n * moving(Side.SECOND, lead.second(), lead.extent(), tiles);
     }
     if (packsA()) {
@@ -145,7 +176,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     }
     double batch = Matrices.count(matrices.batch());
     return cycles * batch
-        + (columns == Columns.IN_PLACE ? 0 : waiting(batch * k * n))
+        + (packsB ? waiting(batch * k * n) : 0)
         + (packsA() || columns == Columns.LEAN ? waiting(batch * m * k) : 0)
         + (isDirect() ? 0 : waiting(batch * m * n));
   }

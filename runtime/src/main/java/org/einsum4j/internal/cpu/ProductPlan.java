@@ -4,7 +4,6 @@ import java.util.Arrays;
 import org.einsum4j.internal.cpu.ProductLayout.Columns;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Loop;
-import org.einsum4j.internal.loops.Space;
 
 /**
  * How a product is cut into cache-sized blocks, and those into tasks. A block of B stays in the
@@ -26,9 +25,6 @@ final class ProductPlan {
 
   /** Smaller blocks follow one another closely enough for the hardware to fetch them. */
   private static final int LEAST_FETCHED_BYTES = 8 << 10;
-
-  /** Terms that are this far apart compete for the cache's sets, and each need a page. */
-  private static final int PAGE_BYTES = 4096;
 
   // Lean tiles outrun the cache if they read more scattered terms than this for each of so many
   // panels.
@@ -59,6 +55,10 @@ final class ProductPlan {
   final boolean termsInPlace;
 
   final boolean direct;
+
+  /** Whether buffered sums are delivered only after the whole depth. The rows are then one box. */
+  final boolean keepsSums;
+
   final Grid batch;
   final Grid rows;
   final Grid columns;
@@ -99,7 +99,7 @@ final class ProductPlan {
     Loop contiguousRows = layout.contiguousRows(tiles);
     byTerms = contiguousRows != null;
     boolean repaysCopy = lean && n >= MANY_PANELS * tiles.widest && k > FEW_TERMS;
-    termsInPlace = byTerms && hasNearTerms(matrices) && !repaysCopy;
+    termsInPlace = byTerms && layout.hasNearTerms() && !repaysCopy;
     boolean copiesA = packsA && !termsInPlace;
 
     splits = (int) Math.min(mostSplits, depth.boxes());
@@ -108,6 +108,10 @@ final class ProductPlan {
     long others = splits * batch.boxes();
 
     int wide = Math.min((copiesA ? WIDE_B_BYTES : B_BYTES) / bytes / deep, MOST_COLUMNS);
+    keepsSums = !direct && layout.hasFewRows() && depth.boxes() > 1;
+    if (keepsSums) {
+      wide = Math.min(wide, B_BYTES / bytes / (int) m);
+    }
     if (others < threads && n >= m) {
       wide = (int) Math.min(wide, n * others / threads + tiles.widest - 1);
     }
@@ -117,6 +121,7 @@ final class ProductPlan {
     int tall = (int) Math.min(MOST_ROWS, Math.max(share, ROWS_PER_RUN));
     tall = copiesA ? Math.min(tall, SMALL_BYTES / bytes / deep) : tall;
     tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
+    tall = keepsSums ? (int) m : tall;
     Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);
     if (contiguousRows != null) {
       Side.moveToFront(rowLoops, contiguousRows);
@@ -138,16 +143,6 @@ final class ProductPlan {
     prefetchesC = shallow && direct && products * m * n * bytes > Buffer.CACHE_BYTES;
   }
 
-  private static boolean hasNearTerms(Matrices matrices) {
-    Space space = matrices.space();
-    int step = matrices.depth().get(0).first();
-    return matrices.rows().size() == 1
-        && matrices.depth().size() == 1
-        && step > 0
-        && step < PAGE_BYTES / space.type().bytes()
-        && space.first().isPlain(space.type());
-  }
-
   private static int batchLength(double termsEach) {
     return (int) Math.max(1, Math.min(256, TASK_TERMS / termsEach));
   }
@@ -161,9 +156,9 @@ final class ProductPlan {
     Matrices matrices = layout.matrices();
     Loop[] loops = Side.innermostFirst(matrices.depth(), Side.FIRST);
     int deepest = tiles.deepest;
-    if (Matrices.count(matrices.rows()) <= 48 && layout.lead().second() == 1) {
-      // B streams from memory, which is quickest along long rows.
-      deepest = Matrices.count(matrices.columns()) > 512 ? 64 : deepest;
+    if (layout.hasFewRows() && layout.lead().second() == 1) {
+      // B streams from memory, which is quickest in long runs.
+      deepest = Side.SECOND.contiguous(matrices.columns()) > 512 ? 64 : deepest;
     } else if (layout.packsA()) {
       // A shallower block of B is a wider one, so A is packed less often.
       deepest = deepest * 3 / 4;

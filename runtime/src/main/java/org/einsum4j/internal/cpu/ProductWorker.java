@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** One thread's buffers and position in a {@link Product}. */
 final class ProductWorker implements AutoCloseable {
   private final Space space;
+  private final boolean keepsSums;
   private final Tiles tiles;
   private final Buffer buffer;
   private final Grid.Box batch;
@@ -34,6 +35,7 @@ final class ProductWorker implements AutoCloseable {
 
   ProductWorker(ProductPlan plan, Kernels kernels) {
     space = plan.layout.matrices().space();
+    keepsSums = plan.keepsSums;
     tiles = kernels.tiles(space.type(), space.semiring());
     tiles.byPanel = plan.byPanel;
     tiles.lean = plan.lean;
@@ -91,7 +93,8 @@ final class ProductWorker implements AutoCloseable {
         int aAt = batch.first + aStarts[n] + depth.first;
         int cAt = resultAt + batch.result + cStarts[n] + columns.result;
         for (long rowBox = fromRows; rowBox < toRows; rowBox++) {
-          multiplyRows(rowBox, aAt, cAt, depthBox > fromDepth || space.accumulate());
+          fetchRows(rowBox, aAt, cAt);
+          multiplyBlock(cAt + rows.result, depthBox == fromDepth, depthBox == toDepth - 1);
         }
       }
     }
@@ -104,7 +107,7 @@ final class ProductWorker implements AutoCloseable {
     rowsReshaped = true;
   }
 
-  private void multiplyRows(long rowBox, int aAt, int cAt, boolean accumulate) {
+  private void fetchRows(long rowBox, int aAt, int cAt) {
     if (rows.moveTo(rowBox) || rowsReshaped) {
       rowsReshaped = false;
       a.reshape(rows, depth, sumsRow);
@@ -125,13 +128,17 @@ final class ProductWorker implements AutoCloseable {
     if (cAhead != null && cAhead.spansAtMost(1)) {
       cAhead.fetch(cAt + rows.result);
     }
+  }
+
+  /** Takes whether the box of the depth is the first of its sum, and whether the last. */
+  private void multiplyBlock(int cAt, boolean isFirst, boolean isLast) {
     if (delivery == null) {
-      tiles.cAt = space.result().offset() + cAt + rows.result;
-      tiles.accumulate = accumulate;
-      tiles.multiply();
-    } else {
-      tiles.multiply();
-      delivery.deliver(tiles.rows * sumsRow, cAt + rows.result, accumulate);
+      tiles.cAt = space.result().offset() + cAt;
+    }
+    tiles.accumulate = delivery == null ? !isFirst || space.accumulate() : keepsSums && !isFirst;
+    tiles.multiply();
+    if (delivery != null && (isLast || !keepsSums)) {
+      delivery.deliver(tiles.rows * sumsRow, cAt, space.accumulate() || !(isFirst || keepsSums));
     }
   }
 

@@ -1,6 +1,5 @@
 package org.einsum4j.internal.cpu;
 
-import java.lang.reflect.Array;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Operand;
@@ -90,7 +89,7 @@ final class RowFeed {
 
   private boolean hasRoomForSpareRows(int start) {
     int lastTerm = given.offset() + start + (tiles.depth - 1) * plan.depth.loops[0].first();
-    return Array.getLength(given.storage()) - lastTerm >= tiles.rows + Tiles.SPARE_ROWS;
+    return given.length() - lastTerm >= tiles.rows + Tiles.SPARE_ROWS;
   }
 
   private void aim(Operand place, int start, int step) {

@@ -32,6 +32,18 @@ enum Side {
     return 1;
   }
 
+  /** For how many elements this side is contiguous along the loops together. */
+  int contiguous(List<Loop> loops) {
+    int run = 1;
+    for (int n = 0; n < loops.size(); n++) {
+      if (stride(loops.get(n)) == run) {
+        run *= loops.get(n).extent();
+        n = -1;
+      }
+    }
+    return run;
+  }
+
   /** The shortest step that the loop takes through any of the sides that it moves in. */
   static int shortestStep(Loop loop, Side... sides) {
     int shortest = Integer.MAX_VALUE;

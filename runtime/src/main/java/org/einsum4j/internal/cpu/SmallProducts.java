@@ -23,6 +23,7 @@ final class SmallProducts extends Job {
   private static final int LEAST_TERMS = 27;
 
   private static final int NARROW_PRODUCTS_PER_TASK = 256;
+  private static final int TERMS_PER_TASK = 1 << 16;
 
   private final Matrices matrices;
   private final Kernels kernels;
@@ -88,7 +89,8 @@ final class SmallProducts extends Job {
   }
 
   private int productsPerTask(Tiles tiles) {
-    return isNarrow(tiles) ? NARROW_PRODUCTS_PER_TASK : 1;
+    int terms = rows.extent() * columns.extent() * depth.extent();
+    return isNarrow(tiles) ? NARROW_PRODUCTS_PER_TASK : Math.max(1, TERMS_PER_TASK / terms);
   }
 
   @Override
@@ -99,6 +101,7 @@ final class SmallProducts extends Job {
     int padded =
         isNarrow(tiles) ? (tiles.lanes - 1) / Math.min(batch.second(), batch.result()) + 1 : 0;
     Tiles apart = isNarrow(tiles) ? describePadded(tiles.lanes) : tiles;
+    Moves moves = isNarrow(tiles) ? kernels.moves(space.type()) : null;
     for (Claim claim = new Claim(); claim.nextTask(); ) {
       int start = (int) claim.task * each;
       int end = start + Math.min(each, batch.extent() - start);
@@ -106,22 +109,21 @@ final class SmallProducts extends Job {
         int aAt = space.first().offset() + n * batch.first();
         int bAt = matrices.b().offset() + n * batch.second();
         int cAt = space.result().offset() + n * batch.result();
-        if (n < end - padded) {
+        if (n < end - padded || moves == null) {
           tiles.aAt = aAt;
           tiles.bAt = bAt;
           tiles.cAt = cAt;
           tiles.multiply();
         } else {
           apart.aAt = aAt;
-          multiplyPadded(apart, bAt, cAt);
+          multiplyPadded(apart, moves, bAt, cAt);
         }
       }
     }
   }
 
-  private void multiplyPadded(Tiles tiles, int bAt, int cAt) {
+  private void multiplyPadded(Tiles tiles, Moves moves, int bAt, int cAt) {
     Space space = matrices.space();
-    Moves moves = kernels.moves(space.type());
     moves.copyRows(
         matrices.b().storage(),
         bAt,

@@ -75,9 +75,9 @@ final class Statement {
 
   private boolean suitsAsLines(Loop loop) {
     return switch (kind) {
-      case ADD, SCALE_ADD -> loop.isSummed() && loop.extent() >= 4;
+      case ADD, MULTIPLY_ADD, SCALE_ADD -> loop.isSummed() && loop.extent() >= 4;
       case SUM, DOT, MULTIPLY, SCALE -> loop.extent() > 1;
-      case MULTIPLY_ADD, STRIDED -> false;
+      case STRIDED -> false;
     };
   }
 
@@ -92,7 +92,7 @@ final class Statement {
       case ADD -> rows.addLines(a, aAt, y, yAt, n, lines);
       case SUM -> rows.sumLines(a, aAt, y, yAt, n, lines);
       case MULTIPLY -> rows.multiplyLines(a, aAt, b, bAt, y, yAt, n, lines);
-      case MULTIPLY_ADD -> rows.multiplyAdd(a, aAt, b, bAt, y, yAt, n);
+      case MULTIPLY_ADD -> rows.multiplyAddLines(a, aAt, b, bAt, y, yAt, n, lines);
       case SCALE -> rows.scaleLines(a, aAt, b, bAt, y, yAt, n, lines);
       case SCALE_ADD -> rows.scaleAddLines(a, aAt, b, bAt, y, yAt, n, lines);
       case DOT -> rows.dotLines(a, aAt, b, bAt, y, yAt, n, lines);

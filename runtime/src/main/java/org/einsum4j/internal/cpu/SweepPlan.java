@@ -90,8 +90,12 @@ final class SweepPlan {
     splits = (int) Math.max(1, Math.min(worthwhile, (double) summed.boxes()));
   }
 
+  /** Where both operands have such rows, they make enough streams by themselves. */
   private boolean addsShortRows(int bytes) {
-    return sums() && !loops[0].isSummed() && (long) loops[0].extent() * bytes < SHORT_ROW_BYTES;
+    return sums()
+        && !loops[0].isSummed()
+        && (loops[0].first() == 0 || loops[0].second() == 0)
+        && (long) loops[0].extent() * bytes < SHORT_ROW_BYTES;
   }
 
   private boolean sums() {

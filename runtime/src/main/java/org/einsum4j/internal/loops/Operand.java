@@ -1,5 +1,6 @@
 package org.einsum4j.internal.loops;
 
+import java.lang.reflect.Array;
 import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 
@@ -23,5 +24,10 @@ public record Operand(
   /** Whether arithmetic of that type can use the storage as it is, as one primitive array. */
   public boolean isPlain(ElementType arithmetic) {
     return type == arithmetic && !(conjugate && type.isComplex()) && storage.getClass().isArray();
+  }
+
+  /** The elements in the array of a plain operand. */
+  public int length() {
+    return Array.getLength(storage) / type.parts();
   }
 }

@@ -1,5 +1,6 @@
 package org.einsum4j.internal.cpu;
 
+import java.util.List;
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.loops.Space;
 
@@ -23,8 +24,9 @@ public final class RandomSteps {
   static boolean check(long seed) {
     Steps steps = new Steps(seed);
     int threads = 1 + Math.floorMod(seed, 5);
-    Space move = steps.move();
-    check(seed, move, () -> Copier.copy(move, threads));
+    for (Space move : List.of(steps.move(), steps.shuffle())) {
+      check(seed, move, () -> Copier.copy(move, threads));
+    }
     Space sweep = steps.sweep();
     check(seed, sweep, () -> Sweep.run(sweep, threads));
     checkProduct(seed, steps.smallProducts(), threads);

@@ -102,14 +102,21 @@ final class Steps {
     for (int n = random.nextInt(5); n >= 0; n--) {
       kinds.add(random.nextInt(12) == 0 ? RESULT : FIRST | RESULT);
     }
-    return step(type, Semiring.SUM_PRODUCT, kinds, false, 200_000, false);
+    return step(type, Semiring.SUM_PRODUCT, kinds, extents(kinds.size(), 200_000), false, false);
+  }
+
+  /** A permutation of many short axes. */
+  Space shuffle() {
+    List<Integer> kinds = Collections.nCopies(3 + random.nextInt(6), FIRST | RESULT);
+    int[] extents = random.ints(kinds.size(), 2, kinds.size() < 5 ? 14 : 5).toArray();
+    return step(oneOf(ElementType.values()), Semiring.SUM_PRODUCT, kinds, extents, false, false);
   }
 
   private Space arithmetic(List<Integer> kinds, boolean two, int terms) {
     ElementType type = arithmeticType();
     Semiring semiring = semiringOf(type);
-    return step(
-        type, semiring, kinds, two, semiring == Semiring.LOG_SUM_EXP ? terms / 8 : terms, true);
+    int[] extents = extents(kinds.size(), semiring == Semiring.LOG_SUM_EXP ? terms / 8 : terms);
+    return step(type, semiring, kinds, extents, two, true);
   }
 
   private ElementType arithmeticType() {
@@ -130,10 +137,9 @@ final class Steps {
       ElementType type,
       Semiring semiring,
       List<Integer> kinds,
+      int[] extents,
       boolean two,
-      int terms,
       boolean marks) {
-    int[] extents = extents(kinds.size(), terms);
     boolean signed = semiring != Semiring.MAX_PRODUCT && random.nextInt(4) > 0;
     int[][] strides = new int[3][kinds.size()];
     Operand first = operand(sourceType(type), layOut(FIRST, kinds, extents, strides[0]), signed);

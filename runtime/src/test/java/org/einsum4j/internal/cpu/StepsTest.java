@@ -91,6 +91,44 @@ class StepsTest {
     }
   }
 
+  /** Tiles read past B's rows: into NaN if there is a gap, and else up to the array's end. */
+  @ParameterizedTest
+  @CsvSource({"3, 3, 0, 9000", "5, 7, 2, 700", "7, 5, 30, 4000", "40, 3, 1, 90"})
+  void shortRowsSpareLanesLeaveNoTrace(int rows, int n, int gap, int depth) {
+    int step = n + gap;
+    double[] values = smallIntegers(depth * step - gap);
+    Arrays.setAll(values, at -> at % step < n ? values[at] : Double.NaN);
+    List<Loop> loops =
+        List.of(
+            new Loop(0, rows, 1, 0, n), new Loop(1, n, 0, 1, 1), new Loop(2, depth, rows, step, 0));
+    for (boolean accumulate : new boolean[] {false, true}) {
+      Operand a = doubles(smallIntegers(depth * rows), 0);
+      Operand c = doubles(smallIntegers(rows * n), 0);
+      Space space =
+          new Space(Semiring.SUM_PRODUCT, loops, a, doubles(values, 0), c, null, accumulate);
+      assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
+    }
+  }
+
+  /** B streams by in shallow blocks, and the scaled result is written once, after the last. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFewRowsKeepTheirSumsOverTheWholeDepth(boolean accumulate) {
+    int rows = 14;
+    int n = 1100;
+    int depth = 150;
+    List<Loop> loops =
+        List.of(
+            new Loop(0, rows, depth, 0, 1),
+            new Loop(1, n, 0, 1, rows),
+            new Loop(2, depth, 1, n, 0));
+    Operand a = doubles(smallIntegers(rows * depth), 0);
+    Operand b = doubles(smallIntegers(depth * n), 0);
+    Operand c = doubles(smallIntegers(rows * n), 0);
+    Space space = new Space(Semiring.SUM_PRODUCT, loops, a, b, c, new double[] {-3}, accumulate);
+    assertThat(RandomSteps.checkProduct(0, space, 2)).isTrue();
+  }
+
   /**
    * A short strided loop is not cut, so blocks of the depth come out longer than the parts of the
    * sum. Parts share dirty scratch.

@@ -28,6 +28,21 @@ public interface Moves {
       int count,
       int rows);
 
+  /** Contiguous rows that are shorter than this go element by element. */
+  int shortestRow();
+
+  /** {@link #copyRows} for rows whose elements lie at {@code offsets} in the source. */
+  void gatherRows(
+      Object from,
+      int fromAt,
+      int fromRowStep,
+      int[] offsets,
+      Object to,
+      int toAt,
+      int toRowStep,
+      int count,
+      int rows);
+
   /** Copies a row from an array whose elements are to be taken as {@code kind} says. */
   void convertRow(
       Operand kind,

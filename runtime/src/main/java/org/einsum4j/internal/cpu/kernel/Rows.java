@@ -76,6 +76,15 @@ public interface Rows {
     }
   }
 
+  /** {@link #multiplyAdd} at each step of a loop that is summed. */
+  default void multiplyAddLines(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
+    for (int l = 0; l < lines.extent(); l++) {
+      multiplyAdd(
+          a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
+    }
+  }
+
   /** {@link #scale} at each step of a loop. {@code y} is not an operand. */
   default void scaleLines(
       Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {

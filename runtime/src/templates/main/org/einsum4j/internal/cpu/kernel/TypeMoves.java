@@ -32,6 +32,11 @@ public class $Type$Moves implements Moves {
   }
 
   @Override
+  public final int shortestRow() {
+    return shortestRow;
+  }
+
+  @Override
   public final void touch(Object array, int at, int count, int rowStep, int rows) {
     $type$[] elements = ($type$[]) array;
     int length = count * $parts$;
@@ -121,6 +126,30 @@ public class $Type$Moves implements Moves {
       int sourceAt = (fromAt + row * fromRowStep) * $parts$;
       int targetAt = (toAt + row * toRowStep) * $parts$;
       System.arraycopy(($type$[]) from, sourceAt, ($type$[]) to, targetAt, count * $parts$);
+    }
+  }
+
+  @Override
+  public final void gatherRows(
+      Object from,
+      int fromAt,
+      int fromRowStep,
+      int[] offsets,
+      Object to,
+      int toAt,
+      int toRowStep,
+      int count,
+      int rows) {
+    $type$[] source = ($type$[]) from;
+    $type$[] target = ($type$[]) to;
+    for (int row = 0; row < rows; row++) {
+      int read = fromAt + row * fromRowStep;
+      int written = toAt + row * toRowStep;
+      for (int i = 0; i < count; i++) {
+        // #for p < $parts$
+        target[(written + i) * $parts$ + $p$] = source[(read + offsets[i]) * $parts$ + $p$];
+        // #end
+      }
     }
   }
 

@@ -62,12 +62,13 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
     tail.intoArray(y, yAt + last);
   }
 
+  // #each products where accumulates
   @Override
-  public void scaleAddLines(
+  public void $operation$Lines(
       Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines) {
     int quarter = n < VECTOR ? 0 : lines.extent() / 4;
     for (int l = 0; l < quarter; l++) {
-      scaleAddFour(
+      $operation$Four(
           ($type$[]) a,
           aAt + l * lines.first(),
           quarter * lines.first(),
@@ -79,28 +80,39 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
           n);
     }
     for (int l = 4 * quarter; l < lines.extent(); l++) {
-      scaleAdd(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt, n);
+      $operation$(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt, n);
     }
   }
 
-  private static void scaleAddFour(
+  // #if oneFactor
+  // #let factor = factor@1
+  // #else
+  // #let factor = $load$(b, factors@1 + @2)
+  // #end
+  private static void $operation$Four(
       $type$[] a, int aAt, int aLine, $type$[] b, int bAt, int bLine, $type$[] y, int yAt, int n) {
     int last = n - VECTOR;
     $Part$Vector tail = $load$(y, yAt + last);
     // #for line < 4
     int row$line$ = aAt + $line$ * aLine;
+    // #if oneFactor
     $Part$Vector factor$line$ = $Part$Vector.broadcast(SPECIES, b[bAt + $line$ * bLine]);
-    tail = $plusTimes$(tail, $load$(a, row$line$ + last), factor$line$);
+    // #else
+    int factors$line$ = bAt + $line$ * bLine;
+    // #end
+    tail = $plusTimes$(tail, $load$(a, row$line$ + last), $factor$($line$, last));
     // #end
     for (int i = 0; i < last; i += VECTOR) {
       $Part$Vector sum = $load$(y, yAt + i);
       // #for line < 4
-      sum = $plusTimes$(sum, $load$(a, row$line$ + i), factor$line$);
+      sum = $plusTimes$(sum, $load$(a, row$line$ + i), $factor$($line$, i));
       // #end
       sum.intoArray(y, yAt + i);
     }
     tail.intoArray(y, yAt + last);
   }
+
+  // #end
 
   // #each products where !accumulates
   @Override
