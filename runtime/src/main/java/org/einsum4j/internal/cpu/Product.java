@@ -34,10 +34,12 @@ public final class Product extends Job {
       return false;
     }
     Kernels kernels = Kernels.forWork(terms);
+    PlainProduct plain = PlainProduct.of(matrices);
+    if (plain != null && NarrowProducts.tryMultiply(plain, kernels, threads)) {
+      return true;
+    }
     Tiles tiles = kernels.tiles(space.type(), space.semiring());
-    SmallProducts small = SmallProducts.ifSuited(matrices, kernels, tiles);
-    if (small != null) {
-      small.multiply(tiles, threads);
+    if (plain != null && SmallProducts.tryMultiply(plain, kernels, tiles, threads)) {
       return true;
     }
     SplitSum split = SplitSum.ifWorthwhile(matrices);

@@ -137,11 +137,14 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
 
   private boolean hasNearTerms(Side side, Operand operand) {
     ElementType type = matrices.space().type();
-    int step = side.stride(matrices.depth().get(0));
     return matrices.depth().size() == 1
-        && step > 0
-        && step < PAGE_BYTES / type.bytes()
+        && isNear(side.stride(matrices.depth().get(0)), type)
         && operand.isPlain(type);
+  }
+
+  /** Whether terms at that stride can be read where they lie. */
+  static boolean isNear(int stride, ElementType type) {
+    return stride > 0 && stride < PAGE_BYTES / type.bytes();
   }
 
   /** For how many terms of a sum A is contiguous. */

@@ -24,6 +24,11 @@ public record Loop(int slot, int extent, int first, int second, int result) {
     return new Loop(slot, extent, /* first= */ second, /* second= */ first, result);
   }
 
+  /** The first so many steps of this loop. */
+  public Loop withExtent(int steps) {
+    return new Loop(slot, steps, first, second, result);
+  }
+
   /** Whether this loop carries on, in every operand, from where {@code inner} ends. */
   boolean continues(Loop inner) {
     long steps = inner.extent;

@@ -40,6 +40,9 @@ public class GarbageTest {
                 Steps.matrixProduct(INT, SUM_PRODUCT, 600, 256, 64),
                 Steps.matrixProduct(DOUBLE, SUM_PRODUCT, 600, 256, 64),
                 Steps.matrixProduct(COMPLEX_FLOAT, SUM_PRODUCT, 600, 256, 64),
+                Steps.matrixProduct(FLOAT, SUM_PRODUCT, 5000, 3, 5),
+                Steps.matrixProduct(DOUBLE, SUM_PRODUCT, 5000, 7, 5),
+                Steps.matrixProduct(COMPLEX_FLOAT, SUM_PRODUCT, 5000, 4, 5),
                 Steps.matrixProduct(FLOAT, SUM_PRODUCT, 2000, 1, 500),
                 Steps.matrixProduct(DOUBLE, SUM_PRODUCT, 2000, 1, 50)));
     Collections.rotate(steps, -Integer.parseInt(arguments[0]));

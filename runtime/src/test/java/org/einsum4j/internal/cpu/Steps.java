@@ -63,25 +63,31 @@ final class Steps {
     return arithmetic(kinds, true, 600_000);
   }
 
-  /** A batch of small products, all dense and row-major, in any algebra. */
+  /**
+   * A batch of small or narrow products in any algebra. All are dense, and most are row-major and
+   * end where their arrays do.
+   */
   Space smallProducts() {
     ElementType type = arithmeticType();
     Semiring semiring = semiringOf(type);
     boolean signed = semiring != Semiring.MAX_PRODUCT;
-    int rows = 2 + random.nextInt(13);
-    int columns = 2 + random.nextInt(random.nextBoolean() ? 8 : 70);
-    int depth = 2 + random.nextInt(12);
-    int batch = 1 + random.nextInt(Math.min(600, 100_000 / (rows * columns * depth)));
+    boolean tall = random.nextInt(5) == 0;
+    int rows = 2 + random.nextInt(tall ? 3300 : 13);
+    int columns = 2 + random.nextInt(tall ? 9 : oneOf(8, 30, 70));
+    int depth = 2 + random.nextInt(tall ? 4 : 12);
+    int batch = 1 + random.nextInt(1 + Math.min(600, 100_000 / (rows * columns * depth)));
+    boolean turnsA = random.nextInt(4) == 0;
+    boolean turnsB = random.nextInt(4) == 0;
     return new Space(
         semiring,
         List.of(
             new Loop(0, batch, rows * depth, depth * columns, rows * columns),
-            new Loop(1, rows, depth, 0, columns),
-            new Loop(2, columns, 0, 1, 1),
-            new Loop(3, depth, 1, columns, 0)),
+            new Loop(1, rows, turnsA ? 1 : depth, 0, columns),
+            new Loop(2, columns, 0, turnsB ? depth : 1, 1),
+            new Loop(3, depth, turnsA ? rows : 1, turnsB ? 1 : columns, 0)),
         operand(type, new Extent(batch * rows * depth, 0), signed),
         operand(type, new Extent(batch * depth * columns, 0), signed),
-        operand(type, new Extent(batch * rows * columns + 20, 3), signed),
+        operand(type, new Extent(batch * rows * columns + oneOf(3, 20), 3), signed),
         null,
         random.nextInt(4) == 0);
   }

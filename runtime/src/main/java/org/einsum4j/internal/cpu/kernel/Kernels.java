@@ -2,6 +2,7 @@ package org.einsum4j.internal.cpu.kernel;
 
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.memory.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /** A family of kernels: the plain ones, or those on the Vector API. Each serves one thread. */
 public interface Kernels {
@@ -29,4 +30,9 @@ public interface Kernels {
   Rows rows(ElementType type, Semiring semiring);
 
   Tiles tiles(ElementType type, Semiring semiring);
+
+  /** Absent without SIMD, and where the arithmetic outweighs the start of a tile. */
+  default @Nullable Strips strips(ElementType type, Semiring semiring) {
+    return null;
+  }
 }

@@ -6,6 +6,7 @@ import org.einsum4j.internal.cpu.kernel.Kernels;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Rows;
 import org.einsum4j.internal.cpu.kernel.Shuffles;
+import org.einsum4j.internal.cpu.kernel.Strips;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.memory.ElementType;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +65,16 @@ public final class SimdKernels implements Kernels {
     }
     // #end
     throw Kernels.noArithmetic(type, semiring);
+  }
+
+  @Override
+  public @Nullable Strips strips(ElementType type, Semiring semiring) {
+    // #each algebras where !SEMIRING=LOG_SUM_EXP
+    if (type == ElementType.$TYPE$ && semiring == Semiring.$SEMIRING$) {
+      return $Algebra$Strips.INSTANCE;
+    }
+    // #end
+    return null;
   }
 
   @Override
