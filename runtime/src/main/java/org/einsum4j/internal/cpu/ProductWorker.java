@@ -30,7 +30,6 @@ final class ProductWorker implements AutoCloseable {
   private boolean columnsReshaped;
   private boolean rowsReshaped;
   private int sumsRow;
-  private final @Nullable Prefetcher aAhead;
   private final @Nullable Prefetcher cAhead;
 
   ProductWorker(ProductPlan plan, Kernels kernels) {
@@ -60,7 +59,6 @@ final class ProductWorker implements AutoCloseable {
             : new Delivery(
                 space, moves, kernels.rows(space.type(), space.semiring()), c, buffer.carve(sums));
     int rank = space.loops().size();
-    aAhead = plan.prefetchesA ? new Prefetcher(moves, space.first(), rank) : null;
     cAhead = plan.prefetchesC ? new Prefetcher(moves, space.result(), rank) : null;
     batch = plan.batch.cursor();
     rows = plan.rows.cursor();
@@ -111,9 +109,6 @@ final class ProductWorker implements AutoCloseable {
     if (rows.moveTo(rowBox) || rowsReshaped) {
       rowsReshaped = false;
       a.reshape(rows, depth, sumsRow);
-      if (aAhead != null) {
-        aAhead.reshape(Side.FIRST, rows, depth);
-      }
       if (cAhead != null) {
         cAhead.reshape(Side.RESULT, rows, columns);
       }
@@ -122,9 +117,6 @@ final class ProductWorker implements AutoCloseable {
       }
     }
     a.fetch(aAt + rows.first);
-    if (aAhead != null && aAhead.spansAtMost(1)) {
-      aAhead.fetch(aAt + rows.first);
-    }
     if (cAhead != null && cAhead.spansAtMost(1)) {
       cAhead.fetch(cAt + rows.result);
     }

@@ -12,6 +12,7 @@ final class RowFeed {
   private final Operand given;
   private final Operand packed;
   private final @Nullable Mover packer;
+  private final @Nullable Prefetcher ahead;
   private boolean holdsBlock;
   private int packedFrom;
 
@@ -25,6 +26,7 @@ final class RowFeed {
     packed = buffer.carve(room(plan, tiles));
     int rank = plan.rows.loops.length + plan.depth.loops.length;
     packer = plan.packsA ? Mover.reading(moves, given, packed, rank) : null;
+    ahead = plan.prefetchesA ? new Prefetcher(moves, given, rank) : null;
     tiles.reserveRows(plan.rows.volume());
   }
 
@@ -63,6 +65,9 @@ final class RowFeed {
       listEvenly(tiles.cRows, count, sumsRow);
     }
     tiles.repeatLastRow();
+    if (ahead != null) {
+      ahead.reshape(Side.FIRST, rows, depth);
+    }
   }
 
   private static void listEvenly(int[] offsets, int count, int step) {
@@ -73,6 +78,9 @@ final class RowFeed {
 
   /** Makes the block that starts so far into A readable. */
   void fetch(int start) {
+    if (ahead != null && ahead.spansAtMost(1)) {
+      ahead.fetch(start);
+    }
     if (packer == null) {
       aim(given, start, 0);
     } else if (plan.termsInPlace && hasRoomForSpareRows(start)) {
