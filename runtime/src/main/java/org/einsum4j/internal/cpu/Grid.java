@@ -10,6 +10,8 @@ final class Grid {
   final Loop[] loops;
   private final int[] pieces;
   private final int[] granules;
+  private final long boxes;
+  private final int volume;
 
   /**
    * Cuts each loop into pieces of about its length in {@code lengths}. Pieces that are at least
@@ -19,18 +21,20 @@ final class Grid {
     this.loops = loops;
     pieces = new int[loops.length];
     granules = new int[loops.length];
+    long count = 1;
+    int elements = 1;
     for (int n = 0; n < loops.length; n++) {
       int extent = loops[n].extent();
       granules[n] = lengths[n] >= granule && extent >= granule ? granule : 1;
       pieces[n] = Math.min((extent - 1) / lengths[n] + 1, extent / granules[n]);
+      count *= pieces[n];
+      elements *= longest(n);
     }
+    boxes = count;
+    volume = elements;
   }
 
   long boxes() {
-    long boxes = 1;
-    for (int count : pieces) {
-      boxes *= count;
-    }
     return boxes;
   }
 
@@ -43,10 +47,6 @@ final class Grid {
 
   /** A bound on the elements of any box. */
   int volume() {
-    int volume = 1;
-    for (int n = 0; n < loops.length; n++) {
-      volume *= longest(n);
-    }
     return volume;
   }
 
@@ -71,6 +71,7 @@ final class Grid {
     int second;
     int result;
     private long number = -1;
+    private int elements;
 
     /** Goes to a box, and says whether its extents differ from the last one's. */
     boolean moveTo(long box) {
@@ -82,6 +83,7 @@ final class Grid {
       first = 0;
       second = 0;
       result = 0;
+      elements = 1;
       long rest = box;
       for (int n = 0; n < loops.length; n++) {
         int extent = loops[n].extent();
@@ -96,6 +98,7 @@ final class Grid {
         }
         reshaped |= extent != extents[n];
         extents[n] = extent;
+        elements *= extent;
       }
       return reshaped;
     }
@@ -105,11 +108,7 @@ final class Grid {
     }
 
     int volume() {
-      int volume = 1;
-      for (int extent : extents) {
-        volume *= extent;
-      }
-      return volume;
+      return elements;
     }
 
     /**

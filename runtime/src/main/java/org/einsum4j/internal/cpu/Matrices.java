@@ -10,31 +10,45 @@ import org.einsum4j.internal.loops.Space;
 /**
  * A step of two operands, seen as a batch of matrix products {@code C = A B}. A is the first
  * operand and B the second. Each of the four groups may hold many loops, with any strides.
+ *
+ * @param products the steps of the batch's loops together
+ * @param m those of the rows
+ * @param n those of the columns
+ * @param k those of the depth
  */
 record Matrices(
-    Space space, List<Loop> batch, List<Loop> rows, List<Loop> columns, List<Loop> depth) {
+    Space space,
+    List<Loop> batch,
+    List<Loop> rows,
+    List<Loop> columns,
+    List<Loop> depth,
+    double products,
+    double m,
+    double n,
+    double k) {
 
   static Matrices of(Space space) {
-    Matrices matrices =
-        new Matrices(
-            space, new ArrayList<>(2), new ArrayList<>(3), new ArrayList<>(3), new ArrayList<>(2));
+    List<Loop> batch = new ArrayList<>(2);
+    List<Loop> rows = new ArrayList<>(3);
+    List<Loop> columns = new ArrayList<>(3);
+    List<Loop> depth = new ArrayList<>(2);
     for (Loop loop : space.loops()) {
-      matrices.groupOf(loop).add(loop);
+      boolean inBoth = (loop.first() == 0) == (loop.second() == 0);
+      (loop.isSummed() ? depth : inBoth ? batch : loop.second() == 0 ? rows : columns).add(loop);
     }
-    return matrices;
+    return new Matrices(
+        space,
+        batch,
+        rows,
+        columns,
+        depth,
+        count(batch),
+        count(rows),
+        count(columns),
+        count(depth));
   }
 
-  private List<Loop> groupOf(Loop loop) {
-    if (loop.isSummed()) {
-      return depth;
-    }
-    if ((loop.first() == 0) == (loop.second() == 0)) {
-      return batch;
-    }
-    return loop.second() == 0 ? rows : columns;
-  }
-
-  static double count(List<Loop> loops) {
+  private static double count(List<Loop> loops) {
     double count = 1;
     for (Loop loop : loops) {
       count *= loop.extent();

@@ -95,7 +95,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   boolean packsA() {
     Space space = matrices.space();
     return !space.first().isPlain(space.type())
-        || contiguousDepth() < Math.min(LONG_DEPTH, Matrices.count(matrices.depth()));
+        || contiguousDepth() < Math.min(LONG_DEPTH, matrices.k());
   }
 
   /**
@@ -115,7 +115,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
 
   /** Whether tiles use each element of B so seldom that fetching it takes much of their time. */
   boolean hasFewRows() {
-    return Matrices.count(matrices.rows()) <= FEW_ROWS;
+    return matrices.m() <= FEW_ROWS;
   }
 
   /** Whether tiles that take A term by term may read it where it lies. */
@@ -153,9 +153,9 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
   }
 
   double cycles(Tiles tiles) {
-    double m = Matrices.count(matrices.rows());
-    double n = Matrices.count(matrices.columns());
-    double k = Matrices.count(matrices.depth());
+    double m = matrices.m();
+    double n = matrices.n();
+    double k = matrices.k();
     double passes = Math.ceil(k / tiles.deepest);
     double cycles = tileCycles(tiles, m, n, k, passes);
     boolean packsB = columns != Columns.IN_PLACE && !overrunsB(tiles);
@@ -177,7 +177,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
       double each = moving(Side.RESULT, lead.result(), lead.extent(), tiles);
       cycles += 2 * MOVE_CALL_CYCLES + m * n * (2 * passes - 1) * (each + 1.0 / tiles.lanes);
     }
-    double batch = Matrices.count(matrices.batch());
+    double batch = matrices.products();
     return cycles * batch
         + (packsB ? waiting(batch * k * n) : 0)
         + (packsA() || columns == Columns.LEAN ? waiting(batch * m * k) : 0)

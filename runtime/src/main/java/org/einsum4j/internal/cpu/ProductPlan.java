@@ -92,9 +92,9 @@ final class ProductPlan {
     direct = layout.isDirect();
     Matrices matrices = layout.matrices();
     int bytes = matrices.space().type().bytes();
-    double m = Matrices.count(matrices.rows());
-    double n = Matrices.count(matrices.columns());
-    double k = Matrices.count(matrices.depth());
+    double m = matrices.m();
+    double n = matrices.n();
+    double k = matrices.k();
 
     Loop contiguousRows = layout.contiguousRows(tiles);
     byTerms = contiguousRows != null;
@@ -130,7 +130,7 @@ final class ProductPlan {
     leastRowBoxes = Math.max(1, ROWS_PER_RUN / rows.volume());
     byPanel = prefersPanels(tiles, deep * bytes);
     boolean shallow = deep * bytes <= SHALLOW_BYTES;
-    double products = Matrices.count(matrices.batch());
+    double products = matrices.products();
     boolean slowInPlace =
         termsInPlace ? deep * rows.volume() * bytes >= LEAST_FETCHED_BYTES : shallow && !packsA;
     prefetchesA = slowInPlace && products * m * k * bytes > Buffer.CACHE_BYTES;

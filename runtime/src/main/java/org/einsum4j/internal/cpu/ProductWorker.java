@@ -28,7 +28,6 @@ final class ProductWorker implements AutoCloseable {
   private final int[] cStarts;
 
   private boolean columnsReshaped;
-  private boolean rowsReshaped;
   private int sumsRow;
   private final @Nullable Prefetcher cAhead;
 
@@ -82,32 +81,35 @@ final class ProductWorker implements AutoCloseable {
    * Multiplies ranges of the boxes of rows and of depth, into the result so far from its offset.
    */
   void multiply(long fromRows, long toRows, long fromDepth, long toDepth, int resultAt) {
-    for (int n = 0, products = batch.volume(); n < products; n++) {
-      for (long depthBox = fromDepth; depthBox < toDepth; depthBox++) {
-        if (depth.moveTo(depthBox) || columnsReshaped) {
-          reshapeColumns();
-        }
-        b.fetch(batch.second + bStarts[n] + columns.second + depth.second);
-        int aAt = batch.first + aStarts[n] + depth.first;
-        int cAt = resultAt + batch.result + cStarts[n] + columns.result;
-        for (long rowBox = fromRows; rowBox < toRows; rowBox++) {
-          fetchRows(rowBox, aAt, cAt);
-          multiplyBlock(cAt + rows.result, depthBox == fromDepth, depthBox == toDepth - 1);
+    int products = batch.volume();
+    long depthBox = fromDepth;
+    long rowBox = fromRows;
+    // One flat loop, which the JIT compiles in a fraction of the time that a nest of three takes.
+    for (int n = 0; n < products; ) {
+      multiplyBlock(n, depthBox, rowBox, resultAt, depthBox == fromDepth, depthBox == toDepth - 1);
+      if (++rowBox == toRows) {
+        rowBox = fromRows;
+        if (++depthBox == toDepth) {
+          depthBox = fromDepth;
+          n++;
         }
       }
     }
   }
 
-  private void reshapeColumns() {
-    b.reshape(columns, depth);
-    sumsRow = Buffer.roundUp(columns.volume(), tiles.lanes);
-    columnsReshaped = false;
-    rowsReshaped = true;
-  }
-
-  private void fetchRows(long rowBox, int aAt, int cAt) {
-    if (rows.moveTo(rowBox) || rowsReshaped) {
-      rowsReshaped = false;
+  /**
+   * Takes whether the box of the depth is the first of its sum, and whether the last. Too long to
+   * be inlined, this stays out of the loop, which the JIT would copy for each of its branches.
+   */
+  private void multiplyBlock(
+      int n, long depthBox, long rowBox, int resultAt, boolean isFirst, boolean isLast) {
+    boolean reshaped = depth.moveTo(depthBox) || columnsReshaped;
+    if (reshaped) {
+      b.reshape(columns, depth);
+      sumsRow = Buffer.roundUp(columns.volume(), tiles.lanes);
+      columnsReshaped = false;
+    }
+    if (rows.moveTo(rowBox) || reshaped) {
       a.reshape(rows, depth, sumsRow);
       if (cAhead != null) {
         cAhead.reshape(Side.RESULT, rows, columns);
@@ -116,14 +118,12 @@ final class ProductWorker implements AutoCloseable {
         delivery.clear().axes(columns, 1).axes(rows, sumsRow);
       }
     }
-    a.fetch(aAt + rows.first);
+    b.fetch(batch.second + bStarts[n] + columns.second + depth.second);
+    a.fetch(batch.first + aStarts[n] + rows.first + depth.first);
+    int cAt = resultAt + batch.result + cStarts[n] + rows.result + columns.result;
     if (cAhead != null && cAhead.spansAtMost(1)) {
-      cAhead.fetch(cAt + rows.result);
+      cAhead.fetch(cAt);
     }
-  }
-
-  /** Takes whether the box of the depth is the first of its sum, and whether the last. */
-  private void multiplyBlock(int cAt, boolean isFirst, boolean isLast) {
     if (delivery == null) {
       tiles.cAt = space.result().offset() + cAt;
     }

@@ -30,7 +30,7 @@ final class SplitSum {
 
   static @Nullable SplitSum ifWorthwhile(Matrices matrices) {
     Space space = matrices.space();
-    double depth = Matrices.count(matrices.depth());
+    double depth = matrices.k();
     double outputs = Side.RESULT.elements(space.loops());
     double fitting = SCRATCH_BYTES / (outputs * space.type().bytes());
     // A power of two divides evenly among the usual numbers of threads.

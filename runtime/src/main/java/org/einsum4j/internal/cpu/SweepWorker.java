@@ -74,13 +74,13 @@ final class SweepWorker implements AutoCloseable, Nest {
       if (reshaped) {
         reshape();
       }
-      if (plan.direct) {
-        runNest(space.result(), kept.result);
-      } else if (number == fromBlock) {
-        runNest(total, 0);
-      } else {
+      boolean apart = !plan.direct && number > fromBlock;
+      if (apart) {
         rows.clear(part.storage(), part.offset(), kept.volume());
-        runNest(part, 0);
+      }
+      // With one call of the nest, the JIT compiles it in only once.
+      runNest(plan.direct ? space.result() : apart ? part : total, plan.direct ? kept.result : 0);
+      if (apart) {
         addShare(part.storage(), part.offset());
       }
     }
