@@ -91,6 +91,26 @@ class StepsTest {
     }
   }
 
+  /** Threads take bands of rows, of which the last is short. */
+  @ParameterizedTest
+  @CsvSource({"1, 101, 2", "1, 7, 5", "3, 43, 4"})
+  void threadsShareAProductThatFitsTheCache(int batch, int rows, int threads) {
+    int n = 130;
+    List<Loop> loops =
+        List.of(
+            new Loop(0, batch, rows * n, n * n, rows * n),
+            new Loop(1, rows, n, 0, n),
+            new Loop(2, n, 0, 1, 1),
+            new Loop(3, n, 1, n, 0));
+    for (boolean accumulate : new boolean[] {false, true}) {
+      Operand a = doubles(smallIntegers(batch * rows * n), 0);
+      Operand b = doubles(smallIntegers(batch * n * n), 0);
+      Operand c = doubles(smallIntegers(batch * rows * n), 0);
+      Space space = new Space(Semiring.SUM_PRODUCT, loops, a, b, c, null, accumulate);
+      assertThat(RandomSteps.checkProduct(0, space, threads)).isTrue();
+    }
+  }
+
   /** Tiles read past B's rows: into NaN if there is a gap, and else up to the array's end. */
   @ParameterizedTest
   @CsvSource({"3, 3, 0, 9000", "5, 7, 2, 700", "7, 5, 30, 4000", "40, 3, 1, 90"})
