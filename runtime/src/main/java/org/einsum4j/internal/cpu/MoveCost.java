@@ -6,6 +6,10 @@ final class MoveCost {
 
   /** Where both ends are contiguous along a loop of that extent. */
   static double straight(int run, int lanes) {
+    if (lanes == 1) {
+      // Without SIMD, System.arraycopy still moves vectors.
+      return Math.min(0.15 + 12.0 / run, 1.3);
+    }
     return run >= lanes ? 1.5 / lanes + 4.0 / run : 1.3;
   }
 

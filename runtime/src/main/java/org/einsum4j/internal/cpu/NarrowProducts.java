@@ -10,22 +10,20 @@ import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 
 /**
- * Shallow products that are at most two vectors wide, on {@link Strips}: many small ones, or a few
- * with many rows.
+ * Shallow products of few columns, on {@link Strips}: many small ones, or a few with many rows.
  *
  * <p>In a dense result, rows may even be shorter than a vector. Strips then read and write past
  * each row, and the next rows overwrite what they wrote. A task's last rows have no next ones of
  * their own, so they go through padded copies.
  */
 final class NarrowProducts extends Job {
-  /** Over a longer depth, tiles repay their start. */
-  private static final int DEEPEST = 64;
-
   /** Smaller products are quicker with vectors along the batch. */
   private static final int LEAST_TERMS = 27;
 
-  /** The rows of a task, over all its products. */
-  private static final int TASK_ROWS = 1024;
+  // The rows of a task, over all its products, and the vectors of terms that it aims at.
+  private static final int FEWEST_ROWS = 32;
+  private static final int MOST_ROWS = 1024;
+  private static final int TASK_VECTORS = 1 << 14;
 
   private final PlainProduct product;
   private final Space space;
@@ -41,18 +39,20 @@ final class NarrowProducts extends Job {
     this.strips = strips;
     space = product.space();
     lanes = kernels.lanes(space.type());
-    productsPerTask = Math.max(1, TASK_ROWS / product.rows().extent());
-    tasksPerProduct = Math.max(1, product.rows().extent() / TASK_ROWS);
+    int rowVectors = ((product.columns().extent() - 1) / lanes + 1) * product.depth().extent();
+    int taskRows = Math.max(FEWEST_ROWS, Math.min(MOST_ROWS, TASK_VECTORS / rowVectors));
+    productsPerTask = Math.max(1, taskRows / product.rows().extent());
+    tasksPerProduct = Math.max(1, product.rows().extent() / taskRows);
   }
 
   /** Runs the product, if it is of this kind. */
   static boolean tryMultiply(PlainProduct product, Kernels kernels, int threads) {
     Space space = product.space();
-    Strips strips =
-        suits(product, kernels.lanes(space.type()))
-            ? kernels.strips(space.type(), space.semiring())
-            : null;
-    if (strips == null) {
+    Strips strips = kernels.strips(space.type(), space.semiring());
+    if (strips == null
+        || product.columns().extent() > strips.widest()
+        || product.depth().extent() > strips.deepest()
+        || !suits(product, kernels.lanes(space.type()))) {
       return false;
     }
     NarrowProducts job = new NarrowProducts(product, kernels, strips);
@@ -71,11 +71,9 @@ final class NarrowProducts extends Job {
                 || product.batch().result() == (long) product.rows().extent() * columns);
     // Tiles have a quicker maximum and minimum.
     boolean fills = columns >= lanes && space.semiring() == Semiring.SUM_PRODUCT;
-    return columns <= 2 * lanes
-        && (fills || (columns < lanes && dense))
+    return (fills || (columns < lanes && dense))
         && !space.accumulate()
         && product.termsEach() >= LEAST_TERMS
-        && depth.extent() <= DEEPEST
         && ProductLayout.isNear(depth.first(), space.type())
         && ProductLayout.isNear(depth.second(), space.type());
   }

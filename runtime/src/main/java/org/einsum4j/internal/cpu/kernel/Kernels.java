@@ -31,8 +31,6 @@ public interface Kernels {
 
   Tiles tiles(ElementType type, Semiring semiring);
 
-  /** Absent without SIMD, and where the arithmetic outweighs the start of a tile. */
-  default @Nullable Strips strips(ElementType type, Semiring semiring) {
-    return null;
-  }
+  /** Absent for the algebras that gain too little from them. */
+  @Nullable Strips strips(ElementType type, Semiring semiring);
 }

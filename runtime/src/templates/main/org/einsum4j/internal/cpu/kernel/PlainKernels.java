@@ -2,6 +2,7 @@ package org.einsum4j.internal.cpu.kernel;
 
 import org.einsum4j.Semiring;
 import org.einsum4j.internal.memory.ElementType;
+import org.jspecify.annotations.Nullable;
 
 /** The kernels that need no Vector API. */
 final class PlainKernels implements Kernels {
@@ -31,6 +32,16 @@ final class PlainKernels implements Kernels {
     }
     // #end
     throw Kernels.noArithmetic(type, semiring);
+  }
+
+  @Override
+  public @Nullable Strips strips(ElementType type, Semiring semiring) {
+    // #each algebras where SEMIRING=SUM_PRODUCT and !complex
+    if (type == ElementType.$TYPE$ && semiring == Semiring.$SEMIRING$) {
+      return $Algebra$PlainStrips.INSTANCE;
+    }
+    // #end
+    return null;
   }
 
   @Override

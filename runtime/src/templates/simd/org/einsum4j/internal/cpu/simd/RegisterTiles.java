@@ -102,7 +102,7 @@ abstract class RegisterTiles extends Tiles {
       for (int panel = fromPanel; panel < toPanel; panel++) {
         int kind = firstKind + ((widths[panel] - 1) >> laneBits);
         if (warmUp.isPending(kind)) {
-          warmUp.before(this, kind, left / tallRows);
+          kind = warmUp.before(this, kind, left / tallRows);
         }
         if (lean) {
           tile(kind, row, panel);

@@ -71,7 +71,7 @@ public final class SimdKernels implements Kernels {
   public @Nullable Strips strips(ElementType type, Semiring semiring) {
     // #each algebras where !SEMIRING=LOG_SUM_EXP
     if (type == ElementType.$TYPE$ && semiring == Semiring.$SEMIRING$) {
-      return $Algebra$Strips.INSTANCE;
+      return $Algebra$SimdStrips.INSTANCE;
     }
     // #end
     return null;

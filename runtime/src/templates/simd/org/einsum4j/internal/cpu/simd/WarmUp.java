@@ -12,6 +12,8 @@ final class WarmUp {
   /** Cold tiles take about as long over this many steps of depth as warming them does. */
   private static final int COLD_STEPS = 10_000;
 
+  private static final int STAND_IN_STEPS = 2_000_000;
+
   private static final int EMPTY_CALLS = 300;
   private static final int DEPTH = 16;
   private static final int CALLS_PER_ROUND = 16;
@@ -31,12 +33,20 @@ final class WarmUp {
     return !tried[kind];
   }
 
-  /** Counts a tile that is about to run, and warms its kind first if enough of them will follow. */
-  void before(RegisterTiles tiles, int kind, int following) {
+  /**
+   * Counts a tile that is about to run, warms its kind first if enough of them will follow, and
+   * gives the kind to run. A short tile saves little, so a warm tall one stands in for a while.
+   */
+  int before(RegisterTiles tiles, int kind, int following) {
     steps[kind] += tiles.depth;
+    int tall = kind & ~RegisterTiles.SHORT;
+    if (tried[tall] && steps[kind] < STAND_IN_STEPS) {
+      return tall;
+    }
     if (steps[kind] + (long) following * tiles.depth >= COLD_STEPS) {
       warm(tiles, kind);
     }
+    return kind;
   }
 
   private synchronized void warm(RegisterTiles tiles, int kind) {

@@ -11,11 +11,22 @@ import org.einsum4j.internal.loops.Loop;
  * the ones before, or repeat the last row. No loop is counted, since the JIT would give a counted
  * one a costly prologue.
  */
-final class $Algebra$Strips implements Strips {
-  static final Strips INSTANCE = new $Algebra$Strips();
+final class $Algebra$SimdStrips implements Strips {
+  static final Strips INSTANCE = new $Algebra$SimdStrips();
 
   private static final VectorSpecies<$Boxed$> SPECIES = $Part$Vector.SPECIES_PREFERRED;
   private static final int VECTOR = SPECIES.length();
+
+  @Override
+  public int widest() {
+    return 2 * VECTOR / $parts$;
+  }
+
+  /** Over a longer depth, tiles repay their start. */
+  @Override
+  public int deepest() {
+    return 64;
+  }
 
   @Override
   public void multiply(
