@@ -5,7 +5,6 @@ import org.einsum4j.internal.cpu.kernel.Kernels;
 import org.einsum4j.internal.cpu.kernel.Moves;
 import org.einsum4j.internal.cpu.kernel.Strips;
 import org.einsum4j.internal.loops.Loop;
-import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.loops.Space;
 import org.einsum4j.internal.memory.ElementType;
 
@@ -92,11 +91,11 @@ final class NarrowProducts extends Job {
       int inPlace = Math.max(0, count - packed);
       strips.multiply(
           space.first().storage(),
-          aAt(start, row),
+          product.aAt(start, row),
           product.b().storage(),
-          product.b().offset() + start * batch.second(),
+          product.bAt(start),
           space.result().storage(),
-          cAt(start, row),
+          product.cAt(start, row),
           batch.withExtent(inPlace),
           product.rows().withExtent(rows),
           product.columns().extent(),
@@ -118,15 +117,6 @@ final class NarrowProducts extends Job {
     return step > 0 ? (lanes - 1) / step + 1 : productsPerTask;
   }
 
-  private int aAt(int number, int row) {
-    return space.first().offset() + number * product.batch().first() + row * product.rows().first();
-  }
-
-  private int cAt(int number, int row) {
-    Operand c = space.result();
-    return c.offset() + number * product.batch().result() + row * product.rows().result();
-  }
-
   /** One thread's padded copies of a B, and of the last rows of a C. */
   private final class Packer {
     private final ElementType type = space.type();
@@ -145,7 +135,7 @@ final class NarrowProducts extends Job {
     void multiply(int number, int row, int rows) {
       moves.copyPlane(
           product.b().storage(),
-          product.b().offset() + number * product.batch().second(),
+          product.bAt(number),
           product.columns().second(),
           product.depth().second(),
           b,
@@ -158,11 +148,11 @@ final class NarrowProducts extends Job {
       int rest = row + rows - padded;
       Object result = space.result().storage();
       if (padded < rows) {
-        multiply(aAt(number, row), result, cAt(number, row), rows - padded);
+        multiply(product.aAt(number, row), result, product.cAt(number, row), rows - padded);
       }
       if (padded > 0) {
-        multiply(aAt(number, rest), c, 0, padded);
-        moves.copyRows(c, 0, 0, result, cAt(number, rest), 0, padded * columns, 1);
+        multiply(product.aAt(number, rest), c, 0, padded);
+        moves.copyRows(c, 0, 0, result, product.cAt(number, rest), 0, padded * columns, 1);
       }
     }
 

@@ -39,6 +39,19 @@ record PlainProduct(Space space, Loop batch, Loop rows, Loop columns, Loop depth
     return Objects.requireNonNull(space.second());
   }
 
+  /** Where a row of that product's A starts in its array. */
+  int aAt(int number, int row) {
+    return space.first().offset() + number * batch.first() + row * rows.first();
+  }
+
+  int bAt(int number) {
+    return b().offset() + number * batch.second();
+  }
+
+  int cAt(int number, int row) {
+    return space.result().offset() + number * batch.result() + row * rows.result();
+  }
+
   /** The multiply-adds of one product of the batch. */
   double termsEach() {
     return (double) rows.extent() * columns.extent() * depth.extent();

@@ -19,7 +19,7 @@ final class SmallProducts extends Job {
 
   private static final int TERMS_PER_TASK = 1 << 16;
 
-  /** Without SIMD, shorter rows are quicker with vectors along the batch. */
+  /** Without SIMD, tiles are slow over shorter rows. */
   private static final int LEAST_SCALAR_COLUMNS = 16;
 
   /** Threads that share a product take multiples of so many rows, which whole tiles cover. */
@@ -54,7 +54,7 @@ final class SmallProducts extends Job {
     }
     int used = threadsFor(CYCLES * product.vectorTerms(tiles.lanes) * tiles.effort, threads);
     SmallProducts job = new SmallProducts(product, kernels, used);
-    long runs = (product.batch().extent() - 1) / job.productsPerTask + 1;
+    long runs = (product.batch().extent() - 1L) / job.productsPerTask + 1;
     job.run(runs * job.tasksPerProduct, used);
     return true;
   }
@@ -75,7 +75,6 @@ final class SmallProducts extends Job {
 
   @Override
   void work() {
-    Space space = product.space();
     Loop batch = product.batch();
     Loop rows = product.rows();
     Tiles tiles = describe();
@@ -89,9 +88,9 @@ final class SmallProducts extends Job {
       int start = (int) (claim.task / tasksPerProduct) * productsPerTask;
       int end = start + Math.min(productsPerTask, batch.extent() - start);
       for (int n = start; n < end; n++) {
-        tiles.aAt = space.first().offset() + n * batch.first() + row * rows.first();
-        tiles.bAt = product.b().offset() + n * batch.second();
-        tiles.cAt = space.result().offset() + n * batch.result() + row * rows.result();
+        tiles.aAt = product.aAt(n, row);
+        tiles.bAt = product.bAt(n);
+        tiles.cAt = product.cAt(n, row);
         tiles.multiply();
       }
     }

@@ -77,8 +77,7 @@ class StepsTest {
   void aTransposedOperandsSpareRowsLeaveNoTrace(int rows, int gap, int depth) {
     int n = 17;
     int step = rows + gap;
-    double[] values = smallIntegers(depth * step - gap);
-    Arrays.setAll(values, at -> at % step < rows ? values[at] : Double.NaN);
+    double[] values = linesWithNaNBetween(depth, rows, gap);
     List<Loop> loops =
         List.of(
             new Loop(0, rows, 1, 0, n), new Loop(1, n, 0, 1, 1), new Loop(2, depth, step, n, 0));
@@ -116,8 +115,7 @@ class StepsTest {
   @CsvSource({"3, 3, 0, 9000", "5, 7, 2, 700", "7, 5, 30, 4000", "40, 3, 1, 90"})
   void shortRowsSpareLanesLeaveNoTrace(int rows, int n, int gap, int depth) {
     int step = n + gap;
-    double[] values = smallIntegers(depth * step - gap);
-    Arrays.setAll(values, at -> at % step < n ? values[at] : Double.NaN);
+    double[] values = linesWithNaNBetween(depth, n, gap);
     List<Loop> loops =
         List.of(
             new Loop(0, rows, 1, 0, n), new Loop(1, n, 0, 1, 1), new Loop(2, depth, rows, step, 0));
@@ -188,6 +186,14 @@ class StepsTest {
       Space space = new Space(Semiring.SUM_PRODUCT, loops, values, values, result, null, false);
       assertThat(RandomSteps.checkProduct(0, space, 2)).isFalse();
     }
+  }
+
+  /** The array ends with the last line. */
+  private static double[] linesWithNaNBetween(int lines, int length, int gap) {
+    int step = length + gap;
+    double[] values = smallIntegers(lines * step - gap);
+    Arrays.setAll(values, at -> at % step < length ? values[at] : Double.NaN);
+    return values;
   }
 
   private static double[] smallIntegers(int count) {
