@@ -1,9 +1,7 @@
 package org.einsum4j.benchmarks;
 
 import java.io.IOException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.openjdk.jmh.runner.RunnerException;
@@ -27,13 +25,15 @@ final class Comparisons {
           small("3x3 product without sizes, new arrays", "unsizedArrays", "unrolled3"),
           small("3x3 product without sizes, new tensor", "unsizedTensors", "unrolled3"));
 
+  /** A shared machine changes pace within seconds, so the two sides of a pair take turns. */
+  private static final int TURNS = 3;
+
   private final Stopwatch stopwatch;
   private final List<Pair> pairs;
-  private final Map<String, Stopwatch.Cost> costs = new HashMap<>();
 
   /** Takes which comparisons to run, by title. */
   Comparisons(Predicate<String> filter, Stopwatch stopwatch) {
-    this.stopwatch = stopwatch;
+    this.stopwatch = stopwatch.halved();
     this.pairs = PAIRS.stream().filter(pair -> filter.test(pair.title())).toList();
   }
 
@@ -50,7 +50,7 @@ final class Comparisons {
     return pairs.isEmpty();
   }
 
-  /** Prints its progress, and gives a Markdown table. */
+  /** Prints its progress, and gives a Markdown table with its method. */
   String run() throws IOException, RunnerException {
     StringBuilder table =
         new StringBuilder(
@@ -60,6 +60,10 @@ final class Comparisons {
       Pair pair = pairs.get(n);
       Stopwatch.Cost cost = cost(pair, pair.method());
       Stopwatch.Cost baseline = cost(pair, pair.baseline());
+      for (int turn = 1; turn < TURNS; turn++) {
+        cost = cost.orQuicker(cost(pair, pair.method()));
+        baseline = baseline.orQuicker(cost(pair, pair.baseline()));
+      }
       String time = Text.time(cost.seconds());
       System.out.printf("[%s/%s] %-40s %s%n", n + 1, pairs.size(), pair.title(), time);
       table.append(
@@ -72,15 +76,10 @@ final class Comparisons {
                   Text.number(cost.seconds() / baseline.seconds()),
                   Text.number(Math.rint(cost.bytes())))));
     }
-    return table.toString();
+    return table + "\n" + stopwatch.method() + " The quickest of " + TURNS + " JVMs counts.";
   }
 
   private Stopwatch.Cost cost(Pair pair, String method) throws IOException, RunnerException {
-    Stopwatch.Cost cost = costs.get(method);
-    if (cost == null) {
-      cost = stopwatch.measure(pair.benchmarks(), method, UnaryOperator.identity());
-      costs.put(method, cost);
-    }
-    return cost;
+    return stopwatch.measure(pair.benchmarks(), method, UnaryOperator.identity());
   }
 }

@@ -39,7 +39,11 @@ record Stopwatch(int millis, Path log) {
    * @param seconds the median of the iterations' means
    * @param bytes how much is allocated
    */
-  record Cost(double seconds, double bytes) {}
+  record Cost(double seconds, double bytes) {
+    Cost orQuicker(Cost other) {
+      return other.seconds < seconds ? other : this;
+    }
+  }
 
   Cost measure(Class<?> benchmarks, String method, UnaryOperator<ChainedOptionsBuilder> parameters)
       throws IOException, RunnerException {

@@ -68,7 +68,7 @@ public final class Suite {
     if (comparisons.isEmpty()) {
       throw nothingMatches();
     }
-    report("features.md", comparisons.run() + "\n" + stopwatch.method(), Text.machine());
+    report("features.md", comparisons.run(), Text.machine());
   }
 
   private IllegalArgumentException nothingMatches() {
