@@ -30,6 +30,8 @@ class RefusalsTest {
               void rotate(double[][] r, double[] v, @Out double[] y);
               @Einsum(value = "i,j->ij", sizes = "i=3, j=3")
               void outer(double[] u, double[] v, @Out double[][] y);
+              @Einsum(value = "ij,jk->ik", sizes = "i=3, j=3, k=3")
+              void product(double[][] a, double[][] b, @Out double[][] y);
               @Einsum(value = "ij,j->i", sizes = "i=3, j=3") FloatTensor fixed(FloatTensor r, FloatTensor v);
               @Einsum(value = "i,i->i", strict = true) FloatTensor strict(FloatTensor a, FloatTensor b);
               @Einsum(value = "(hd)->hd", sizes = "h=4") FloatTensor split(FloatTensor x);
@@ -91,6 +93,29 @@ class RefusalsTest {
     }
     assertThat(refusal("fresh", new double[][] {{1, 2}, {3}}, square))
         .isEqualTo("fresh: a is ragged: a[1] has length 1, but a[0] has 2");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1, 2})
+  void anUnrolledNestWritesNothingBeforeItHasCheckedEveryRow(int row) {
+    for (int argument = 0; argument < 3; argument++) {
+      for (double[] bad : new double[][] {null, new double[2], new double[4]}) {
+        double[][][] arguments = {sevens(), sevens(), sevens()};
+        double[][] written = arguments[2].clone();
+        arguments[argument][row] = bad;
+        assertThat(refusal("product", (Object[]) arguments))
+            .startsWith("product: " + "aby".charAt(argument) + " is ragged");
+        assertThat(written).isEqualTo(sevens());
+      }
+    }
+    double[][] y = sevens();
+    y[row] = y[(row + 1) % 3];
+    assertThat(refusal("product", sevens(), sevens(), y)).contains("same row twice");
+    assertThat(y).isEqualTo(sevens());
+  }
+
+  private static double[][] sevens() {
+    return new double[][] {{7, 7, 7}, {7, 7, 7}, {7, 7, 7}};
   }
 
   @ParameterizedTest

@@ -51,6 +51,14 @@ abstract sealed class Accessor permits ArrayAccessor, ScalarAccessor, TensorAcce
     };
   }
 
+  /**
+   * Asks it to check each row only when {@link #element} first reaches that, and says whether it
+   * will. The nest must reach every row, outside any loop and before it stores.
+   */
+  boolean checkRowsOnUse(List<Expression> extents) {
+    return false;
+  }
+
   /** What must hold before it can be measured, given its shape if {@code sizes} fixes that. */
   List<Expression> isMeasurable(int @Nullable [] fixedShape) {
     return List.of();

@@ -12,21 +12,36 @@ import org.einsum4j.processor.model.ValueType;
 import org.einsum4j.processor.nest.Expression.Creation;
 import org.einsum4j.processor.nest.Expression.Variable;
 import org.einsum4j.processor.nest.Expression.Whole;
+import org.jspecify.annotations.Nullable;
 
 /** A primitive array, flat or nested. */
 final class ArrayAccessor extends Accessor {
   /** Up to this many rows are tested one by one, which also does away with their bounds checks. */
   private static final int FEW_ROWS = 6;
 
+  /** The length of a row, if each is checked on its first use. */
+  private @Nullable Expression rowLength;
+
+  private final List<Expression> checkedRows = new ArrayList<>();
+  private boolean isWritten;
+
   ArrayAccessor(Variable variable, ValueType type, Layout layout) {
     super(variable, type, type.dimensions(), layout);
+  }
+
+  @Override
+  boolean checkRowsOnUse(List<Expression> given) {
+    if (rank == 2 && layout == Layout.DENSE && !fewRows(last(given)).isEmpty()) {
+      rowLength = last(given).get(1);
+    }
+    return rowLength != null;
   }
 
   @Override
   List<Expression> fits(List<Expression> given) {
     List<Expression> conditions = new ArrayList<>();
     List<Expression> extents = layout == Layout.BROADCAST ? ownExtents : last(given);
-    for (int axis = 0; axis < rank; axis++) {
+    for (int axis = 0; axis < (rowLength == null ? rank : 1); axis++) {
       if (layout == Layout.BROADCAST) {
         conditions.add(broadcastsTo(axis, last(given).get(axis)));
       }
@@ -34,7 +49,7 @@ final class ArrayAccessor extends Accessor {
       List<Expression> few =
           axis == 0 ? List.of(variable) : axis == 1 ? fewRows(extents) : List.of();
       for (Expression array : few) {
-        conditions.addAll(List.of(array.apply(DIFFERS, NULL), array.length().isEqualTo(extent)));
+        conditions.addAll(hasLength(array, extent));
       }
       if (few.isEmpty()) {
         conditions.add(
@@ -44,9 +59,14 @@ final class ArrayAccessor extends Accessor {
     return conditions;
   }
 
+  private static List<Expression> hasLength(Expression array, Expression length) {
+    return List.of(array.apply(DIFFERS, NULL), array.length().isEqualTo(length));
+  }
+
   @Override
   List<Expression> isWritable(List<Expression> extents) {
-    if (rank == 1) {
+    isWritten = true;
+    if (rank == 1 || rowLength != null) {
       return List.of();
     }
     List<Expression> rows = rank == 2 && layout != Layout.BROADCAST ? fewRows(extents) : List.of();
@@ -101,9 +121,22 @@ final class ArrayAccessor extends Accessor {
         Expression repeats = ownExtents.get(axis).isEqualTo(ONE);
         index = new Expression.Choice(repeats, ZERO, index);
       }
-      found = loops.share(foundType, hint(indices.subList(0, axis)), found).at(index);
+      found = loops.share(foundType, hint(indices.subList(0, axis)), found);
+      if (axis == 1 && rowLength != null && !checkedRows.contains(found)) {
+        checkRow(found, rowLength, loops);
+      }
+      found = found.at(index);
       foundType = foundType.componentType();
     }
     return Scalar.real(found);
+  }
+
+  private void checkRow(Expression row, Expression length, Loops loops) {
+    List<Expression> conditions = new ArrayList<>(hasLength(row, length));
+    if (isWritten) {
+      checkedRows.forEach(earlier -> conditions.add(row.apply(DIFFERS, earlier)));
+    }
+    checkedRows.add(row);
+    loops.require(conditions);
   }
 }

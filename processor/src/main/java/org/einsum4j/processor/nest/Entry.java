@@ -82,6 +82,15 @@ final class Entry {
   }
 
   /**
+   * Leaves the checks of nested arrays' rows to the nest, and says whether the result is among
+   * them. Checked together at the start, the rows would take more registers than there are.
+   */
+  boolean checkRowsOnUse(List<Parameter> read) {
+    read.forEach(each -> accessor(each).checkRowsOnUse(shape(axesOf(each))));
+    return kernel.out() != null && result.checkRowsOnUse(shape(axes.result()));
+  }
+
+  /**
    * Adds the guards.
    *
    * @param limit the most that the extents which {@code sizes} leaves open may multiply to

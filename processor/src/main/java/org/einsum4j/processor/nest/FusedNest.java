@@ -30,6 +30,9 @@ final class FusedNest {
   private final Arithmetic arithmetic;
   private final Entry entry;
 
+  /** Whether each value goes to a variable first, which frees its operands' registers. */
+  private boolean holdsValues;
+
   /** Takes the extent of each label to unroll. With any, tensors must be dense. */
   FusedNest(Kernel kernel, Axes axes, Order order, Map<String, Integer> unrolled) {
     this.kernel = kernel;
@@ -50,8 +53,10 @@ final class FusedNest {
     if (formula.addend() != null && !formula.addend().equals(kernel.out())) {
       read.add(formula.addend());
     }
+    boolean straight = !prepares && unrolled.keySet().containsAll(axes.labels());
+    holdsValues = straight && entry.checkRowsOnUse(read);
     entry.guard(limit);
-    entry.open(read, !prepares && unrolled.keySet().containsAll(axes.labels()));
+    entry.open(read, straight);
     if (prepares) {
       new Pass().prepare();
     }
@@ -109,7 +114,7 @@ final class FusedNest {
         if (formula.addend() != null) {
           value = arithmetic.add(prepared ? old(indices) : addend(indices), value);
         }
-        store(indices, value);
+        store(indices, holdsValues ? terms.share(entry.result.hint(indices), value) : value);
       }
       entry.code.addAll(loops.statements());
     }

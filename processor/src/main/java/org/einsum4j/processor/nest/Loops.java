@@ -57,6 +57,11 @@ final class Loops {
     levels.get(depth()).before.add(statement);
   }
 
+  /** Passes the call on unless the conditions hold. In a nest of no loops, before any store. */
+  void require(List<Expression> conditions) {
+    prepend(new Statement.Guard(conditions));
+  }
+
   /** Adds a statement that follows all the declarations and loops at that depth. */
   void append(int depth, Statement statement) {
     levels.get(depth).after.add(statement);

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.einsum4j.internal.call.Access;
 import org.einsum4j.internal.call.Direct;
+import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.ShapeCode;
 import org.einsum4j.processor.model.ValueType;
@@ -99,9 +100,11 @@ final class TensorAccessor extends Accessor {
 
   @Override
   void allocate(List<Expression> extents, List<Statement> code) {
-    Expression zeros =
-        Expression.call(variable.type(), "zeros", extents.toArray(Expression[]::new));
-    code.add(new Statement.Declaration(variable, zeros));
+    List<Expression> arguments = new ArrayList<>(extents);
+    arguments.add(
+        0, new Expression.Field(new Expression.Type(ElementType.class), type.element().name()));
+    Expression zeros = Expression.call(Direct.class, "zeros", arguments.toArray(Expression[]::new));
+    code.add(new Statement.Declaration(variable, new Expression.Cast(variable.type(), zeros)));
     measure(code);
     offset = ZERO;
   }

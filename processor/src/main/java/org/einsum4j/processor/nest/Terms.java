@@ -117,7 +117,7 @@ final class Terms {
     return found;
   }
 
-  private Scalar share(String hint, Scalar value) {
+  Scalar share(String hint, Scalar value) {
     return value.map(hint, (name, part) -> loops.share(arithmetic.primitive(), name, part));
   }
 }

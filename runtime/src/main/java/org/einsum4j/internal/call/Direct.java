@@ -5,6 +5,7 @@ import org.einsum4j.Device;
 import org.einsum4j.Tensor;
 import org.einsum4j.internal.access.Target.Kind;
 import org.einsum4j.internal.cpu.kernel.Rows;
+import org.einsum4j.internal.memory.ElementType;
 import org.einsum4j.internal.memory.View;
 import org.einsum4j.internal.views.Copies;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +89,17 @@ public final class Direct {
   /** Whether two arrays, flat or nested and neither ragged nor empty, have a row in common. */
   public static boolean share(Object one, Object other) {
     return RowSet.intersect(one, other);
+  }
+
+  /** A row-major result. The guards have found its extents positive, and their product small. */
+  public static Tensor zeros(ElementType type, int... shape) {
+    int[] strides = new int[shape.length];
+    int size = 1;
+    for (int axis = shape.length - 1; axis >= 0; axis--) {
+      strides[axis] = size;
+      size *= shape[axis];
+    }
+    return Access.tensor(new View(type, type.newArray(size), 0, shape, strides));
   }
 
   /** The sum of the log-sum-exp semiring. */
