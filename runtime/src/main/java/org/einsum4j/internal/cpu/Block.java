@@ -5,7 +5,7 @@ import org.einsum4j.internal.loops.Loop;
 
 /**
  * A cache-sized part of a step, as its generated {@link Nest} sees it: an extent and strides for
- * each of the nest's loops. One or two loops are taken out of those extents, and run as SIMD rows
+ * each of the nest's loops. Up to three loops are taken out of those extents, and run as SIMD rows
  * in the nest's innermost statement.
  */
 public final class Block {
@@ -69,13 +69,13 @@ public final class Block {
   }
 
   /** Takes the block's loops, of which the first is the row. */
-  void reshape(Loop[] loops, boolean slotted) {
+  void reshape(Loop[] loops, boolean slotted, boolean isDotGrid) {
     Arrays.fill(slots, null);
     outerCount = 0;
-    int lines = statement.take(loops);
+    long taken = statement.take(loops, isDotGrid);
     for (int n = 1; n < loops.length; n++) {
       Loop loop = loops[n];
-      if (n == lines || loop.extent() == 1) {
+      if ((taken >> n & 1) != 0 || loop.extent() == 1) {
         continue;
       }
       if (slotted && loop.slot() >= 0 && loop(loop.slot()).extent() == 1) {

@@ -32,10 +32,10 @@ final class BoxShape {
     return this;
   }
 
-  /** Starts the first loop at this length, if there is a loop. */
-  BoxShape leadWith(int length) {
-    if (loops.length > 0) {
-      lengths[0] = rounded(0, length);
+  /** Starts the first loops at these lengths, as far as there are loops. */
+  BoxShape leadWith(int... first) {
+    for (int n = 0; n < Math.min(first.length, loops.length); n++) {
+      lengths[n] = rounded(n, first[n]);
     }
     return this;
   }

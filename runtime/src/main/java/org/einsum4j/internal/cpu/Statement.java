@@ -15,6 +15,7 @@ final class Statement {
     SCALE,
     SCALE_ADD,
     DOT,
+    DOT_GRID,
     STRIDED
   }
 
@@ -27,6 +28,7 @@ final class Statement {
   private Kind kind = Kind.STRIDED;
   private Loop row = Loop.NONE;
   private Loop lines = Loop.NONE;
+  private Loop across = Loop.NONE;
 
   /** Whether the operands change places, which {@link #lines} has done already. */
   private boolean exchanged;
@@ -42,12 +44,19 @@ final class Statement {
 
   /**
    * Takes the first loop as the row, whose stride in the result is 0 or 1, and perhaps another as
-   * the lines that one call runs.
+   * the lines that one call runs. Of a {@link DotGrid} it takes the first three.
    *
-   * @return the index of that other loop, or 0
+   * @return the loops that it takes, as bits
    */
-  int take(Loop[] loops) {
+  long take(Loop[] loops, boolean isDotGrid) {
     row = loops.length == 0 ? Loop.NONE : loops[0];
+    if (isDotGrid) {
+      kind = Kind.DOT_GRID;
+      exchanged = loops[1].first() == 0;
+      lines = exchanged ? loops[1].exchanged() : loops[1];
+      across = exchanged ? loops[2].exchanged() : loops[2];
+      return 0b111;
+    }
     kind = kindOfRow();
     int chosen = 0;
     for (int n = loops.length - 1; n > 0; n--) {
@@ -58,7 +67,7 @@ final class Statement {
     if (exchanged) {
       lines = lines.exchanged();
     }
-    return chosen;
+    return 1 | 1L << chosen;
   }
 
   private Kind kindOfRow() {
@@ -77,7 +86,7 @@ final class Statement {
     return switch (kind) {
       case ADD, MULTIPLY_ADD, SCALE_ADD -> loop.isSummed() && loop.extent() >= 4;
       case SUM, DOT, MULTIPLY, SCALE -> loop.extent() > 1;
-      case STRIDED -> false;
+      case DOT_GRID, STRIDED -> false;
     };
   }
 
@@ -96,6 +105,7 @@ final class Statement {
       case SCALE -> rows.scaleLines(a, aAt, b, bAt, y, yAt, n, lines);
       case SCALE_ADD -> rows.scaleAddLines(a, aAt, b, bAt, y, yAt, n, lines);
       case DOT -> rows.dotLines(a, aAt, b, bAt, y, yAt, n, lines);
+      case DOT_GRID -> rows.dotGrid(a, aAt, b, bAt, y, yAt, n, lines, across);
       case STRIDED -> runStrided(aAt, bAt, y, yAt, n);
     }
   }

@@ -6,6 +6,7 @@ import java.util.List;
 import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.loops.Space;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How {@link Sweep} cuts a step into blocks. It follows from shapes and strides alone, never from
@@ -38,6 +39,9 @@ final class SweepPlan {
   /** All the loops. The first is the row. */
   final Loop[] loops;
 
+  /** If there is one, its lines and the loop across them follow the row. */
+  final @Nullable DotGrid dots;
+
   final Grid kept;
   final Grid summed;
 
@@ -59,7 +63,12 @@ final class SweepPlan {
     Side[] large = largeSides(space);
     loops = Side.innermostFirst(space.loops(), large);
     boolean stages = false;
-    if (loops.length > 0) {
+    dots = DotGrid.of(space, lanes);
+    if (dots != null) {
+      Side.moveToFront(loops, dots.across());
+      Side.moveToFront(loops, dots.lines());
+      Side.moveToFront(loops, dots.row());
+    } else if (loops.length > 0) {
       Loop row = loops[0];
       for (Loop loop : loops) {
         row = termCycles(space, loop, lanes) < termCycles(space, row, lanes) ? loop : row;
@@ -129,6 +138,10 @@ final class SweepPlan {
 
   /** An estimate for the whole step. */
   static double cycles(Space space, int lanes) {
+    DotGrid dots = DotGrid.of(space, lanes);
+    if (dots != null) {
+      return dots.cycles(space, lanes);
+    }
     double fewest = Double.MAX_VALUE;
     for (Loop row : space.loops()) {
       fewest = Math.min(fewest, termCycles(space, row, lanes));
@@ -172,6 +185,9 @@ final class SweepPlan {
             .limit(BoxShape.ALL, terms)
             .limit(1, ROW_BYTES / bytes)
             .limit(~moving(Side.RESULT) & ~1, CHAIN);
+    if (dots != null) {
+      shape.leadWith(DotGrid.leastBlock(bytes));
+    }
     int stage = STAGE_BYTES / bytes;
     if (stagesFirst || prefetchesFirst) {
       shape.limit(moving(Side.FIRST), stage);

@@ -44,6 +44,8 @@ public class GarbageTest {
                 Steps.matrixProduct(DOUBLE, SUM_PRODUCT, 5000, 7, 5),
                 Steps.matrixProduct(COMPLEX_FLOAT, SUM_PRODUCT, 5000, 4, 5),
                 Steps.matrixProduct(FLOAT, SUM_PRODUCT, 2000, 1, 500),
+                Steps.matrixProduct(FLOAT, SUM_PRODUCT, 6, 1000, 900),
+                Steps.matrixProduct(DOUBLE, SUM_PRODUCT, 6, 1000, 900),
                 Steps.matrixProduct(DOUBLE, SUM_PRODUCT, 2000, 1, 50)));
     Collections.rotate(steps, -Integer.parseInt(arguments[0]));
     steps.removeIf(GarbageTest::stopsAllocating);

@@ -27,10 +27,13 @@ public final class RandomSteps {
     for (Space move : List.of(steps.move(), steps.shuffle())) {
       check(seed, move, () -> Copier.copy(move, threads));
     }
-    Space sweep = steps.sweep();
-    check(seed, sweep, () -> Sweep.run(sweep, threads));
+    checkSweep(seed, steps.sweep(), threads);
     checkProduct(seed, steps.smallProducts(), threads);
     return checkProduct(seed, steps.product(), threads);
+  }
+
+  static void checkSweep(long seed, Space step, int threads) {
+    check(seed, step, () -> Sweep.run(step, threads));
   }
 
   static boolean checkProduct(long seed, Space product, int threads) {

@@ -110,4 +110,12 @@ public interface Rows {
       dot(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
     }
   }
+
+  /** {@link #dotLines} at each step of a loop across {@code b}. Lines move through {@code a}. */
+  default void dotGrid(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines, Loop across) {
+    for (int l = 0; l < across.extent(); l++) {
+      dotLines(a, aAt, b, bAt + l * across.second(), y, yAt + l * across.result(), n, lines);
+    }
+  }
 }

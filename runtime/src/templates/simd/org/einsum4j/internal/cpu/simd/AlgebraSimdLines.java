@@ -6,6 +6,7 @@ import jdk.incubator.vector.$Part$Vector;
 import jdk.incubator.vector.VectorMask;
 import org.einsum4j.internal.cpu.kernel.Rows;
 import org.einsum4j.internal.loops.Loop;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Operations on many rows of $Type$ elements in the $SEMIRING$ semiring. Rows that share a vector
@@ -17,11 +18,16 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
   private static final int LONG_ROW = 16 * VECTOR;
 
   /** From position {@code n}, a mask of the last {@code n} lanes. */
-  private static final boolean[] LAST_LANES = new boolean[2 * VECTOR];
+  static final boolean[] LAST_LANES = new boolean[2 * VECTOR];
 
   static {
     Arrays.fill(LAST_LANES, VECTOR, 2 * VECTOR, true);
   }
+
+  // #if SEMIRING=SUM_PRODUCT
+  private @Nullable $Algebra$DotTiles dotTiles;
+
+  // #end
 
   // #let load = $Part$Vector.fromArray(SPECIES, @1, @2)
   // #let exact = Exact$Part$.CLASS.cast(@1)
@@ -184,6 +190,22 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
       dot(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
     }
   }
+
+  // #if SEMIRING=SUM_PRODUCT
+  @Override
+  public void dotGrid(
+      Object a, int aAt, Object b, int bAt, Object y, int yAt, int n, Loop lines, Loop across) {
+    if (n < VECTOR) {
+      super.dotGrid(a, aAt, b, bAt, y, yAt, n, lines, across);
+      return;
+    }
+    if (dotTiles == null) {
+      dotTiles = new $Algebra$DotTiles();
+    }
+    dotTiles.run(($type$[]) a, aAt, ($type$[]) b, bAt, ($type$[]) y, yAt, n, lines, across);
+  }
+
+  // #end
 
   private void dotShort(
       $type$[] a, int aAt, $type$[] b, int bAt, $type$[] y, int yAt, int n, Loop lines) {
