@@ -154,17 +154,22 @@ final class $Algebra$SimdTiles extends RegisterTiles {
       // #end
       // #end
       $Part$Vector x;
-      $Bits$Vector term;
+      // Every conversion comes first, while JDK 17 still inlines at once: it boxes the one during
+      // which it starts to put inlining off.
       // #for r < $tileRows$
       x = $Part$Vector.broadcast(SPECIES, left[a$r$ + k]);
       // #for v < $vectors$
       // #if SEMIRING=MIN_PLUS
-      term = $exactBits$(b$v$.sub(x).reinterpretAs$Bits$s());
+      $Bits$Vector term$r$$v$ = $exactBits$(b$v$.sub(x).reinterpretAs$Bits$s());
       // #else
-      term = $exactBits$($vectorMultiply$(b$v$, x).reinterpretAs$Bits$s());
+      $Bits$Vector term$r$$v$ = $exactBits$($vectorMultiply$(b$v$, x).reinterpretAs$Bits$s());
       // #end
-      high$r$$v$ = term.max(high$r$$v$);
-      low$r$$v$ = term.min(low$r$$v$);
+      // #end
+      // #end
+      // #for r < $tileRows$
+      // #for v < $vectors$
+      high$r$$v$ = term$r$$v$.max(high$r$$v$);
+      low$r$$v$ = term$r$$v$.min(low$r$$v$);
       // #end
       // #end
     }
