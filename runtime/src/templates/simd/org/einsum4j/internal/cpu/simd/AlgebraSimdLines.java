@@ -9,13 +9,16 @@ import org.einsum4j.internal.loops.Loop;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Operations on many rows of $Type$ elements in the $SEMIRING$ semiring. Rows that share a vector
- * go four at a time, one from each quarter of the lines so that memory is read in long streams.
- * Short rows share the set-up of one call, and run in loops that are not counted, which the JIT
- * then does not unroll.
+ * Operations on many rows of $Type$ elements in the $SEMIRING$ semiring. Rows that are summed or
+ * share a vector go four at a time, one from each quarter of the lines so that memory is read in
+ * long streams. Short rows share the set-up of one call, and run in loops that are not counted,
+ * which the JIT then does not unroll.
  */
 final class $Algebra$SimdLines extends $Algebra$SimdRows {
   private static final int LONG_ROW = 16 * VECTOR;
+
+  /** Quarters of fewer lines are too short to be streams of their own. */
+  private static final int MANY_LINES = 64;
 
   /** From position {@code n}, a mask of the last {@code n} lanes. */
   static final boolean[] LAST_LANES = new boolean[2 * VECTOR];
@@ -155,22 +158,67 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
 
   @Override
   public void sumLines(Object a, int aAt, Object y, int yAt, int n, Loop lines) {
-    if (n < VECTOR || n >= LONG_ROW) {
-      super.sumLines(a, aAt, y, yAt, n, lines);
+    int quarter = n < VECTOR || lines.extent() < MANY_LINES ? 0 : lines.extent() / 4;
+    if (quarter > 0) {
+      sumQuarters(($type$[]) a, aAt, ($type$[]) y, yAt, n, lines, quarter);
+    } else if (n >= VECTOR && n < LONG_ROW) {
+      sumShort(($type$[]) a, aAt, ($type$[]) y, yAt, n, lines);
       return;
     }
-    $type$[] terms = ($type$[]) a;
+    for (int l = 4 * quarter; l < lines.extent(); l++) {
+      sum(a, aAt + l * lines.first(), y, yAt + l * lines.result(), n);
+    }
+  }
+
+  private void sumShort($type$[] a, int aAt, $type$[] y, int yAt, int n, Loop lines) {
     int last = n - VECTOR;
     $Part$Vector zero = $Part$Vector.broadcast(SPECIES, $zero$);
     VectorMask<$Boxed$> fresh = VectorMask.fromArray(SPECIES, LAST_LANES, (n - 1) % VECTOR + 1);
     for (int line = 0, from = aAt; line < lines.extent(); line++, from += lines.first()) {
-      $Part$Vector sum = zero.blend($load$(terms, from + last), fresh);
+      $Part$Vector sum = zero.blend($load$(a, from + last), fresh);
       for (int i = 0; i < last; i = Math.min(i + VECTOR, last)) {
-        sum = $vectorAdd$(sum, $load$(terms, from + i));
+        sum = $vectorAdd$(sum, $load$(a, from + i));
       }
       $exact$(sum).intoArray(lanes, 0);
-      addLanes(0, ($type$[]) y, yAt + line * lines.result());
+      addLanes(y, yAt + line * lines.result());
     }
+  }
+
+  private void sumQuarters(
+      $type$[] a, int aAt, $type$[] y, int yAt, int n, Loop lines, int quarter) {
+    int last = n - VECTOR;
+    $Part$Vector zero = $Part$Vector.broadcast(SPECIES, $zero$);
+    VectorMask<$Boxed$> fresh = VectorMask.fromArray(SPECIES, LAST_LANES, (n - 1) % VECTOR + 1);
+    for (int l = 0; l < quarter; l++) {
+      // #for line < 4
+      int row$line$ = aAt + (l + $line$ * quarter) * lines.first();
+      $Part$Vector sum$line$ = zero.blend($load$(a, row$line$ + last), fresh);
+      // #end
+      for (int i = 0; i < last; i = Math.min(i + VECTOR, last)) {
+        // #for line < 4
+        sum$line$ = $vectorAdd$(sum$line$, $load$(a, row$line$ + i));
+        // #end
+      }
+      // #for line < 4
+      $exact$(sum$line$).intoArray(lanes, $line$ * VECTOR);
+      // #end
+      addFourVectors(y, yAt + l * lines.result(), quarter * lines.result());
+    }
+  }
+
+  /** Adds up each vector in {@link #lanes}, in four chains abreast. */
+  private void addFourVectors($type$[] y, int at, int step) {
+    // #for line < 4
+    $type$ sum$line$ = lanes[$line$ * VECTOR];
+    // #end
+    for (int lane = 1; lane < VECTOR; lane++) {
+      // #for line < 4
+      sum$line$ = $add$(sum$line$, lanes[$line$ * VECTOR + lane]);
+      // #end
+    }
+    // #for line < 4
+    y[at + $line$ * step] = $add$(y[at + $line$ * step], sum$line$);
+    // #end
   }
 
   @Override
@@ -182,9 +230,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
     int quarter = n < VECTOR || lines.second() != 0 ? 0 : lines.extent() / 4;
     for (int l = 0; l < quarter; l++) {
       dotFour(($type$[]) a, aAt + l * lines.first(), quarter * lines.first(), ($type$[]) b, bAt, n);
-      for (int stream = 0; stream < 4; stream++) {
-        addLanes(stream * VECTOR, ($type$[]) y, yAt + (l + stream * quarter) * lines.result());
-      }
+      addFourVectors(($type$[]) y, yAt + l * lines.result(), quarter * lines.result());
     }
     for (int l = 4 * quarter; l < lines.extent(); l++) {
       dot(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
@@ -219,7 +265,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
         sum = $plusTimes$(sum, $load$(a, l + i), $load$(b, r + i));
       }
       $exact$(sum).intoArray(lanes, 0);
-      addLanes(0, y, yAt + line * lines.result());
+      addLanes(y, yAt + line * lines.result());
       l += lines.first();
       r += lines.second();
     }

@@ -126,7 +126,7 @@ class $Algebra$SimdRows extends $Algebra$Rows {
       }
       $vectorAdd$($vectorAdd$(sum0, $exact$(sum1)), $vectorAdd$(sum2, $exact$(sum3)))
           .intoArray(lanes, 0);
-      addLanes(0, ($type$[]) y, yAt * $parts$);
+      addLanes(($type$[]) y, yAt * $parts$);
     }
     if (n % LANES > 0) {
       super.sum(a, aAt + n - n % LANES, y, yAt, n % LANES);
@@ -157,7 +157,7 @@ class $Algebra$SimdRows extends $Algebra$Rows {
       }
       $vectorAdd$($vectorAdd$(sum0, $exact$(sum1)), $vectorAdd$(sum2, $exact$(sum3)))
           .intoArray(lanes, 0);
-      addLanes(0, ($type$[]) y, yAt * $parts$);
+      addLanes(($type$[]) y, yAt * $parts$);
     }
     if (n % LANES > 0) {
       int done = n - n % LANES;
@@ -176,13 +176,13 @@ class $Algebra$SimdRows extends $Algebra$Rows {
 
   // #end
 
-  /** Adds up the vector that is stored at {@code start}. Even and odd lanes make two chains. */
-  final void addLanes(int start, $type$[] y, int at) {
-    $type$ even = lanes[start];
-    $type$ odd = lanes[start + 1];
+  /** Adds up the first vector in {@link #lanes}. Even and odd lanes make two chains. */
+  final void addLanes($type$[] y, int at) {
+    $type$ even = lanes[0];
+    $type$ odd = lanes[1];
     for (int lane = 2; lane < VECTOR; lane += 2) {
-      even = $add$(even, lanes[start + lane]);
-      odd = $add$(odd, lanes[start + lane + 1]);
+      even = $add$(even, lanes[lane]);
+      odd = $add$(odd, lanes[lane + 1]);
     }
     // #if complex
     y[at] += even;
