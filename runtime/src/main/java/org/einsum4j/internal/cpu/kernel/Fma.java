@@ -4,20 +4,13 @@ import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.ManagementFactory;
 
 /**
- * Multiply-adds for the plain tiles. Without the instruction, {@code Math.fma} takes microseconds.
+ * Whether the plain kernels may use {@code Math.fma}, which takes microseconds without the
+ * instruction. They test this themselves, since the JIT may leave a helper as a call.
  */
 final class Fma {
-  private static final boolean FUSED = hasInstruction();
+  static final boolean IS_QUICK = hasInstruction();
 
   private Fma() {}
-
-  static float of(float a, float b, float c) {
-    return FUSED ? Math.fma(a, b, c) : a * b + c;
-  }
-
-  static double of(double a, double b, double c) {
-    return FUSED ? Math.fma(a, b, c) : a * b + c;
-  }
 
   private static boolean hasInstruction() {
     try {

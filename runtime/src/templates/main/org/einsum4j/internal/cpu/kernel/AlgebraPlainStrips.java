@@ -86,7 +86,7 @@ final class $Algebra$PlainStrips implements Strips {
         x = a[term + a$r$];
         // #for v < 3
         // #if fused
-        sum$r$$v$ = Fma.of(x, b$v$, sum$r$$v$);
+        sum$r$$v$ = Fma.IS_QUICK ? Math.fma(x, b$v$, sum$r$$v$) : x * b$v$ + sum$r$$v$;
         // #else
         sum$r$$v$ += x * b$v$;
         // #end

@@ -13,9 +13,20 @@ final class $Algebra$Tiles extends Tiles {
 
   private static final int WIDEST_BYTES = 2048;
 
+  /** A loop that first saw shorter rows would keep their narrow vectors, at half the speed. */
+  private static final int LONG_ROW = 96;
+
+  private static final int HEADER_BYTES = 16;
+  private static final int LINE_BYTES = 64;
+
   private $type$[][] panel = {};
   private $type$[][] sums = {{}};
 
+  // #if fused
+  // #let term = Fma.IS_QUICK ? Math.fma(@1, @2, @3) : @1 * @2 + @3
+  // #else
+  // #let term = $add$(@3, $multiply$(@1, @2))
+  // #end
   $Algebra$Tiles() {
     super(1, WIDEST_BYTES / $Boxed$.BYTES / $parts$, 256, $effort$);
   }
@@ -31,9 +42,7 @@ final class $Algebra$Tiles extends Tiles {
     for (int p = 0; p < panels; p++) {
       int length = widths[p] * $parts$;
       if (panel.length < depth || sums[0].length < length) {
-        int longest = Math.max(length, sums[0].length);
-        panel = new $type$[Math.max(depth, panel.length)][longest];
-        sums = new $type$[SUMS][longest];
+        allocate(Math.max(depth, panel.length), Math.max(length, sums[0].length));
       }
       for (int k = 0; k < depth; k++) {
         System.arraycopy(b, (bAt + bPanels[p] + k * bSteps[p]) * $parts$, panel[k], 0, length);
@@ -47,6 +56,17 @@ final class $Algebra$Tiles extends Tiles {
     }
   }
 
+  /**
+   * Rows that fill whole cache lines with their headers, and are allocated together, are aligned
+   * alike. HotSpot aligns one array of a loop, and with it all of these.
+   */
+  private void allocate(int deep, int length) {
+    int lines = (HEADER_BYTES + length * $Boxed$.BYTES - 1) / LINE_BYTES + 1;
+    $type$[][] all = new $type$[SUMS + deep][(lines * LINE_BYTES - HEADER_BYTES) / $Boxed$.BYTES];
+    sums = Arrays.copyOf(all, SUMS);
+    panel = Arrays.copyOfRange(all, SUMS, all.length);
+  }
+
   private void sumRows(int row, int length) {
     $type$[] left = ($type$[]) a;
     // #for s < 4
@@ -55,7 +75,11 @@ final class $Algebra$Tiles extends Tiles {
     // #end
     int k = 0;
     for (; k + 1 < depth; k += 2) {
-      addTwo(left, at0, at1, at2, at3, k, length);
+      if (length < LONG_ROW) {
+        addTwoShort(left, at0, at1, at2, at3, k, length);
+      } else {
+        addTwoLong(left, at0, at1, at2, at3, k, length);
+      }
     }
     if (k < depth) {
       // #for s < 4
@@ -68,7 +92,9 @@ final class $Algebra$Tiles extends Tiles {
     return (aAt + aRows[row + sum / $parts$]) * $parts$ + sum % $parts$;
   }
 
-  private void addTwo($type$[] left, int at0, int at1, int at2, int at3, int k, int length) {
+  // #each lengths
+  private void addTwo$Length$(
+      $type$[] left, int at0, int at1, int at2, int at3, int k, int length) {
     $type$[] upper = panel[k];
     $type$[] lower = panel[k + 1];
     // #for s < 4
@@ -80,23 +106,18 @@ final class $Algebra$Tiles extends Tiles {
       $type$ u = upper[j];
       $type$ v = lower[j];
       // #for s < 4
-      sums$s$[j] = term(y$s$, v, term(x$s$, u, sums$s$[j]));
+      $type$ sum$s$ = $term$(x$s$, u, sums$s$[j]);
+      sums$s$[j] = $term$(y$s$, v, sum$s$);
       // #end
     }
   }
 
+  // #end
+
   private static void addOne($type$ x, $type$[] right, $type$[] sum, int length) {
     for (int j = 0; j < length; j++) {
-      sum[j] = term(x, right[j], sum[j]);
+      sum[j] = $term$(x, right[j], sum[j]);
     }
-  }
-
-  private static $type$ term($type$ x, $type$ y, $type$ sum) {
-    // #if fused
-    return Fma.of(x, y, sum);
-    // #else
-    return $add$(sum, $multiply$(x, y));
-    // #end
   }
 
   private void store(int r, int at, int length) {
