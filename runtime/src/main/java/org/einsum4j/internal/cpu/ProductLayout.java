@@ -59,7 +59,7 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
       for (Loop lead : matrices.columns()) {
         for (Columns columns : Columns.values()) {
           ProductLayout layout = new ProductLayout(matrices, lead, columns);
-          double cycles = layout.isPossible(tiles) ? layout.cycles(tiles) : Double.MAX_VALUE;
+          double cycles = layout.isCandidate(tiles) ? layout.cycles(tiles) : Double.MAX_VALUE;
           if (cycles < fewest) {
             best = layout;
             fewest = cycles;
@@ -70,16 +70,20 @@ record ProductLayout(Matrices matrices, Loop lead, Columns columns) {
     return best;
   }
 
-  private boolean isPossible(Tiles tiles) {
+  /** A few rows never repay packing a B that they can read in place. */
+  private boolean isCandidate(Tiles tiles) {
+    boolean fills = lead.extent() >= tiles.lanes;
+    boolean readable =
+        fills
+            && lead.second() == 1
+            && matrices.depth().size() == 1
+            && matrices.b().isPlain(matrices.space().type());
+    boolean packable = fills && !(readable && hasFewRows());
     return switch (columns) {
       case JOINED -> true;
-      case PANELS -> lead.extent() >= tiles.lanes;
-      case LEAN -> lead.extent() >= tiles.lanes && tiles.leanStep() > 0;
-      case IN_PLACE ->
-          lead.extent() >= tiles.lanes
-              && lead.second() == 1
-              && matrices.depth().size() == 1
-              && matrices.b().isPlain(matrices.space().type());
+      case PANELS -> packable;
+      case LEAN -> packable && tiles.leanStep() > 0;
+      case IN_PLACE -> readable;
     };
   }
 
