@@ -98,7 +98,11 @@ final class ProductPlan {
 
     Loop contiguousRows = layout.contiguousRows(tiles);
     byTerms = contiguousRows != null;
-    boolean repaysCopy = lean && n >= MANY_PANELS * tiles.widest && k > FEW_TERMS;
+    // Tiles come back to each line of terms, which must not have left the cache meanwhile.
+    double termsSpan = (double) depth.volume() * depth.loops[0].first() * bytes;
+    boolean repaysCopy =
+        termsSpan > Buffer.CACHE_BYTES
+            || (lean && n >= MANY_PANELS * tiles.widest && k > FEW_TERMS);
     termsInPlace = byTerms && layout.hasNearTerms() && !repaysCopy;
     boolean copiesA = packsA && !termsInPlace;
 

@@ -73,7 +73,7 @@ class StepsTest {
 
   /** Tiles read past A's last row: into NaN if there is a gap, and else up to the array's end. */
   @ParameterizedTest
-  @CsvSource({"13, 0, 9", "13, 6, 9", "25, 0, 9000", "70, 500, 40", "200, 1, 30"})
+  @CsvSource({"13, 0, 9", "13, 6, 9", "25, 0, 9000", "70, 500, 40", "200, 1, 30", "470, 2, 400"})
   void aTransposedOperandsSpareRowsLeaveNoTrace(int rows, int gap, int depth) {
     int n = 17;
     int step = rows + gap;
