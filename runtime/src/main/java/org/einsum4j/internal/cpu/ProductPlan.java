@@ -7,8 +7,8 @@ import org.einsum4j.internal.loops.Loop;
 
 /**
  * How a product is cut into cache-sized blocks, and those into tasks. A block of B stays in the
- * level 2 cache while rows of A pass by it. The cut along the depth sets the order of the sums, so
- * it alone never depends on the number of threads.
+ * level 2 cache while rows of A pass by it, or a larger one passes by those rows. The cut along the
+ * depth sets the order of the sums, so it alone never depends on the number of threads.
  */
 final class ProductPlan {
 
@@ -16,6 +16,9 @@ final class ProductPlan {
 
   /** Where A is packed anew for each block of B, those had better be few. */
   private static final int WIDE_B_BYTES = Buffer.CACHE_BYTES;
+
+  /** An A that is nested or converted is so slow to pack that B had better outgrow the cache. */
+  private static final int STREAMED_B_BYTES = 4 * Buffer.CACHE_BYTES;
 
   /** The size of a block of A or of sums. */
   private static final int SMALL_BYTES = 128 << 10;
@@ -111,7 +114,9 @@ final class ProductPlan {
     int deep = depth.volume();
     long others = splits * batch.boxes();
 
-    int wide = Math.min((copiesA ? WIDE_B_BYTES : B_BYTES) / bytes / deep, MOST_COLUMNS);
+    boolean plainA = matrices.space().first().isPlain(matrices.space().type());
+    int bBytes = !plainA ? STREAMED_B_BYTES : copiesA ? WIDE_B_BYTES : B_BYTES;
+    int wide = Math.min(bBytes / bytes / deep, MOST_COLUMNS);
     keepsSums = !direct && layout.hasFewRows() && depth.boxes() > 1;
     if (keepsSums) {
       wide = Math.min(wide, B_BYTES / bytes / (int) m);
@@ -123,8 +128,11 @@ final class ProductPlan {
 
     double share = m * others * columns.boxes() / (threads == 1 ? 1 : TASKS_PER_THREAD * threads);
     int tall = (int) Math.min(MOST_ROWS, Math.max(share, ROWS_PER_RUN));
-    tall = copiesA ? Math.min(tall, SMALL_BYTES / bytes / deep) : tall;
-    tall = direct ? tall : Math.min(tall, SMALL_BYTES / bytes / columns.volume());
+    // A block of B that outgrows the cache is read once for each box of rows, panel by panel.
+    boolean streamsB = !plainA && (long) deep * columns.volume() * bytes > Buffer.CACHE_BYTES;
+    int small = (streamsB ? 2 : 1) * SMALL_BYTES / bytes;
+    tall = copiesA ? Math.min(tall, small / deep) : tall;
+    tall = direct ? tall : Math.min(tall, small / columns.volume());
     tall = keepsSums ? (int) m : tall;
     Loop[] rowLoops = Side.innermostFirst(matrices.rows(), Side.FIRST, Side.RESULT);
     if (contiguousRows != null) {
@@ -132,7 +140,7 @@ final class ProductPlan {
     }
     rows = cut(rowLoops, Buffer.roundUp(Math.max(tall, 1), ROW_GRANULE), ROW_GRANULE);
     leastRowBoxes = Math.max(1, ROWS_PER_RUN / rows.volume());
-    byPanel = prefersPanels(tiles, deep * bytes);
+    byPanel = streamsB || prefersPanels(tiles, deep * bytes);
     boolean shallow = deep * bytes <= SHALLOW_BYTES;
     double products = matrices.products();
     boolean slowInPlace =

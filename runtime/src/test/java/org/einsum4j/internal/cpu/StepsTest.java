@@ -90,6 +90,25 @@ class StepsTest {
     }
   }
 
+  /** A is converted, so a block of B outgrows the cache and goes panel by panel. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLargeBlockOfBPassesByConvertedRows(boolean accumulate) {
+    int rows = 50;
+    int n = 310;
+    int depth = 1000;
+    List<Loop> loops =
+        List.of(
+            new Loop(0, rows, depth, 0, n), new Loop(1, n, 0, 1, 1), new Loop(2, depth, 1, n, 0));
+    byte[] bytes = new byte[rows * depth];
+    new Random(1).nextBytes(bytes);
+    Operand a = new Operand(ElementType.BYTE, bytes, 0, false, false);
+    Operand b = doubles(smallIntegers(depth * n), 0);
+    Operand c = doubles(smallIntegers(rows * n), 0);
+    Space space = new Space(Semiring.SUM_PRODUCT, loops, a, b, c, null, accumulate);
+    assertThat(RandomSteps.checkProduct(0, space, accumulate ? 1 : 2)).isTrue();
+  }
+
   /** Threads take bands of rows, of which the last is short. */
   @ParameterizedTest
   @CsvSource({"1, 101, 2", "1, 7, 5", "3, 43, 4"})
