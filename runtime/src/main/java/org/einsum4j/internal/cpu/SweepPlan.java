@@ -6,7 +6,6 @@ import java.util.List;
 import org.einsum4j.internal.loops.Loop;
 import org.einsum4j.internal.loops.Operand;
 import org.einsum4j.internal.loops.Space;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How {@link Sweep} cuts a step into blocks. It follows from shapes and strides alone, never from
@@ -39,8 +38,8 @@ final class SweepPlan {
   /** All the loops. The first is the row. */
   final Loop[] loops;
 
-  /** If there is one, its lines and the loop across them follow the row. */
-  final @Nullable DotGrid dots;
+  /** Whether the first three loops are those of a {@link DotGrid}. */
+  final boolean isDotGrid;
 
   final Grid kept;
   final Grid summed;
@@ -63,7 +62,8 @@ final class SweepPlan {
     Side[] large = largeSides(space);
     loops = Side.innermostFirst(space.loops(), large);
     boolean stages = false;
-    dots = DotGrid.of(space, lanes);
+    DotGrid dots = DotGrid.of(space, lanes);
+    isDotGrid = dots != null;
     if (dots != null) {
       Side.moveToFront(loops, dots.across());
       Side.moveToFront(loops, dots.lines());
@@ -185,7 +185,7 @@ final class SweepPlan {
             .limit(BoxShape.ALL, terms)
             .limit(1, ROW_BYTES / bytes)
             .limit(~moving(Side.RESULT) & ~1, CHAIN);
-    if (dots != null) {
+    if (isDotGrid) {
       shape.leadWith(DotGrid.leastBlock(bytes));
     }
     int stage = STAGE_BYTES / bytes;

@@ -134,7 +134,7 @@ final class SweepWorker implements AutoCloseable, Nest {
           new Loop(
               loop.slot(), extent, first.axis(loop, extent), second.axis(loop, extent), result);
     }
-    block.reshape(loops, generated != null, plan.dots != null);
+    block.reshape(loops, generated != null, plan.isDotGrid);
   }
 
   @Override

@@ -4,7 +4,6 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.einsum4j.Semiring.SUM_PRODUCT;
 
 import java.util.List;
-import java.util.Random;
 import org.einsum4j.Programs;
 import org.einsum4j.internal.cpu.kernel.Kernels;
 import org.einsum4j.internal.loops.Loop;
@@ -92,11 +91,6 @@ public class DotGridTest {
   }
 
   private static Operand smallIntegers(ElementType type, int elements) {
-    Random random = new Random(elements);
-    Object array = type.newArray(elements);
-    for (int n = 0; n < elements; n++) {
-      Reference.set(array, n, random.nextInt(5) - 2);
-    }
-    return new Operand(type, array, 0, false, false);
+    return new Steps(elements).dense(type, elements);
   }
 }

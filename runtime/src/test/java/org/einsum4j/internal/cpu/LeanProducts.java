@@ -4,7 +4,6 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.einsum4j.Semiring.SUM_PRODUCT;
 
 import java.util.List;
-import java.util.Random;
 import org.einsum4j.internal.cpu.kernel.Kernels;
 import org.einsum4j.internal.cpu.kernel.Tiles;
 import org.einsum4j.internal.loops.Loop;
@@ -14,7 +13,7 @@ import org.einsum4j.internal.memory.ElementType;
 
 /** A program, for a JVM with narrow vectors, that checks products which lean tiles take. */
 public final class LeanProducts {
-  private static final Random RANDOM = new Random(3);
+  private static final Steps STEPS = new Steps(3);
 
   private LeanProducts() {}
 
@@ -48,16 +47,14 @@ public final class LeanProducts {
             new Loop(0, m, turnA ? 1 : k, 0, n),
             new Loop(1, n, 0, turnB ? k : 1, 1),
             new Loop(2, k, turnA ? m : 1, turnB ? 1 : n, 0));
-    Operand c = matrix(type, (m + 6) * n);
+    Operand c = STEPS.dense(type, (m + 6) * n);
     return new Space(
-        SUM_PRODUCT, loops, matrix(type, m * k), matrix(type, k * n), c, null, (form & 4) != 0);
-  }
-
-  private static Operand matrix(ElementType type, int elements) {
-    Object array = type.newArray(elements);
-    for (int n = 0; n < elements * type.parts(); n++) {
-      Reference.set(array, n, RANDOM.nextInt(5) - 2);
-    }
-    return new Operand(type, array, 0, false, false);
+        SUM_PRODUCT,
+        loops,
+        STEPS.dense(type, m * k),
+        STEPS.dense(type, k * n),
+        c,
+        null,
+        (form & 4) != 0);
   }
 }

@@ -218,6 +218,11 @@ final class Steps {
     return new Extent(length + stride, offset);
   }
 
+  /** An operand that fills its array. */
+  Operand dense(ElementType type, int elements) {
+    return operand(type, new Extent(elements, 0), true);
+  }
+
   private Operand operand(ElementType type, Extent extent, boolean signed) {
     return new Operand(type, filled(type, extent.length(), signed), extent.offset(), false, false);
   }

@@ -40,8 +40,8 @@ final class $Algebra$DotTiles {
         tile2(a, left, lines.first(), tall, b, right, across.second(), wide, n);
       }
       for (int c = 0; c < wide; c++, column++) {
-        addColumn(
-            c, y, yAt + line * lines.result() + column * across.result(), lines.result(), tall);
+        int at = yAt + line * lines.result() + column * across.result();
+        $Algebra$SimdLines.addFourVectors(sums, c * TALL * VECTOR, tall, y, at, lines.result());
       }
       if (column == across.extent()) {
         column = 0;
@@ -94,21 +94,4 @@ final class $Algebra$DotTiles {
   }
 
   // #end
-
-  private void addColumn(int column, $type$[] y, int yAt, int step, int tall) {
-    int at = column * TALL * VECTOR;
-    // #for r < 4
-    $type$ sum$r$ = sums[at + $r$ * VECTOR];
-    // #end
-    for (int lane = 1; lane < VECTOR; lane++) {
-      // #for r < 4
-      sum$r$ += sums[at + $r$ * VECTOR + lane];
-      // #end
-    }
-    // #for r < 4
-    if ($r$ < tall) {
-      y[yAt + $r$ * step] += sum$r$;
-    }
-    // #end
-  }
 }

@@ -202,22 +202,24 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
       // #for line < 4
       $exact$(sum$line$).intoArray(lanes, $line$ * VECTOR);
       // #end
-      addFourVectors(y, yAt + l * lines.result(), quarter * lines.result());
+      addFourVectors(lanes, 0, 4, y, yAt + l * lines.result(), quarter * lines.result());
     }
   }
 
-  /** Adds up each vector in {@link #lanes}, in four chains abreast. */
-  private void addFourVectors($type$[] y, int at, int step) {
+  /** Adds up four stored vectors abreast, and adds the first {@code count} sums to {@code y}. */
+  static void addFourVectors($type$[] stored, int from, int count, $type$[] y, int at, int step) {
     // #for line < 4
-    $type$ sum$line$ = lanes[$line$ * VECTOR];
+    $type$ sum$line$ = stored[from + $line$ * VECTOR];
     // #end
     for (int lane = 1; lane < VECTOR; lane++) {
       // #for line < 4
-      sum$line$ = $add$(sum$line$, lanes[$line$ * VECTOR + lane]);
+      sum$line$ = $add$(sum$line$, stored[from + $line$ * VECTOR + lane]);
       // #end
     }
     // #for line < 4
-    y[at + $line$ * step] = $add$(y[at + $line$ * step], sum$line$);
+    if ($line$ < count) {
+      y[at + $line$ * step] = $add$(y[at + $line$ * step], sum$line$);
+    }
     // #end
   }
 
@@ -230,7 +232,7 @@ final class $Algebra$SimdLines extends $Algebra$SimdRows {
     int quarter = n < VECTOR || lines.second() != 0 ? 0 : lines.extent() / 4;
     for (int l = 0; l < quarter; l++) {
       dotFour(($type$[]) a, aAt + l * lines.first(), quarter * lines.first(), ($type$[]) b, bAt, n);
-      addFourVectors(($type$[]) y, yAt + l * lines.result(), quarter * lines.result());
+      addFourVectors(lanes, 0, 4, ($type$[]) y, yAt + l * lines.result(), quarter * lines.result());
     }
     for (int l = 4 * quarter; l < lines.extent(); l++) {
       dot(a, aAt + l * lines.first(), b, bAt + l * lines.second(), y, yAt + l * lines.result(), n);
